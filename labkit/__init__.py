@@ -1,0 +1,1 @@
+"""What both trackers need: a gradient checker, files, and the course's machinery."""

@@ -1,0 +1,1 @@
+"""Xu & Hogg's pedestrian tracker: silhouettes, splines, eigenshapes and recurrent nets."""
