@@ -1,0 +1,90 @@
+"""Arrays and models in .npz files. Nothing here ever loads a pickle."""
+
+import math
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from labkit.errors import InputError
+from labkit.files import existing_file, writing
+
+FORMAT_VERSION = 1
+MAX_BYTES = 8 << 30  # unpacked: two minutes of 1080p masks, or an hour at 320x240
+MAX_MODEL_BYTES = 256 << 20
+
+
+def save_arrays(path: Path | str, arrays: Mapping[str, Any]) -> None:
+    """Write a compressed .npz under exactly this name."""
+    with writing(path) as (draft,), draft.open("wb") as file:
+        np.savez_compressed(file, **arrays)
+
+
+def load_arrays(path: Path | str, max_bytes: int = MAX_BYTES) -> dict[str, np.ndarray]:
+    """Read every array of an .npz, having first checked from the headers that they will fit."""
+    path = existing_file(path)
+    try:
+        with zipfile.ZipFile(path) as archive:
+            size = sum(_declared_bytes(archive, name) for name in archive.namelist())
+        if size <= max_bytes:
+            with np.load(path, allow_pickle=False) as arrays:
+                return dict(arrays)
+    except Exception as error:  # damage surfaces as a dozen kinds of error from zip, zlib and NumPy
+        raise InputError(f"{path}: not a readable .npz file of arrays ({error})") from None
+    raise InputError(f"{path}: holds {size >> 20} MiB of arrays; the limit is {max_bytes >> 20}")
+
+
+def _declared_bytes(archive: zipfile.ZipFile, name: str) -> int:
+    with archive.open(name) as member:
+        if np.lib.format.read_magic(member) == (1, 0):
+            shape, _, dtype = np.lib.format.read_array_header_1_0(member)
+        else:
+            shape, _, dtype = np.lib.format.read_array_header_2_0(member)
+    return abs(math.prod(shape)) * dtype.itemsize
+
+
+def save_model(path: Path | str, system: str, arrays: Mapping[str, Any]) -> None:
+    """Write a model of `system`, "xuhogg" or "marvin", stamped with the format's version."""
+    _require_finite(path, arrays)
+    save_arrays(path, {**arrays, "system": system, "format_version": FORMAT_VERSION})
+
+
+def load_model(path: Path | str, system: str) -> dict[str, np.ndarray]:
+    """The arrays given to `save_model`, if the file is a model of `system` that we can read."""
+    arrays = load_arrays(path, MAX_MODEL_BYTES)
+    owner, version = arrays.pop("system", None), arrays.pop("format_version", None)
+    if owner is None or version is None or version.shape != () or version.dtype.kind != "i":
+        raise InputError(f"{path}: not a model file; it holds {', '.join(arrays) or 'nothing'}")
+    if str(owner) != system:
+        raise InputError(f"{path}: this is a {owner} model, not a {system} one")
+    if version != FORMAT_VERSION:
+        raise InputError(
+            f"{path}: model format {version} needs a newer version of this package, "
+            f"which reads format {FORMAT_VERSION}"
+        )
+    _require_finite(path, arrays)
+    return arrays
+
+
+def require(
+    path: Path | str, arrays: Mapping[str, np.ndarray], shapes: Mapping[str, tuple[int | None, ...]]
+) -> None:
+    """Refuse a file that lacks real numbers of these shapes. None stands for any length."""
+    for name, shape in shapes.items():
+        if name not in arrays:
+            raise InputError(f"{path}: has no array named {name!r}")
+        array = arrays[name]
+        fits = array.ndim == len(shape) and all(n in (None, m) for n, m in zip(shape, array.shape))
+        if not fits or array.dtype.kind not in "biuf":
+            wanted = str(shape).replace("None", "any")
+            raise InputError(
+                f"{path}: {name!r} is {array.dtype} of shape {array.shape}, not numbers {wanted}"
+            )
+
+
+def _require_finite(path: Path | str, arrays: Mapping[str, Any]) -> None:
+    for name, array in arrays.items():
+        if np.asarray(array).dtype.kind in "fc" and not np.isfinite(array).all():
+            raise InputError(f"{path}: the model's {name!r} holds values that are not finite")

@@ -1,0 +1,137 @@
+"""Video in and out, one frame at a time, through the FFmpeg that imageio installs."""
+
+import logging
+import re
+import subprocess
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from labkit.errors import InputError
+from labkit.files import existing_file, writing
+from labkit.images import check_size, image_files, read_image
+
+DEFAULT_FPS = 30.0  # for a folder of images, which has no rate of its own
+
+# Real containers only: FFmpeg would also "play" a text file, or fetch what a playlist names.
+CONTAINERS = "mov,matroska,avi,gif,apng,mpegts,mpeg,flv,asf,ogg,dv,mxf,yuv4mpegpipe,h264,hevc"
+LOCAL_ONLY = ["-protocol_whitelist", "file", "-format_whitelist", CONTAINERS]
+FIRST_VIDEO = ["-map", "0:V:0"]
+CUT_SHORT = re.compile("partial file|ended prematurely|corrupt input packet|moov atom not found")
+
+logging.getLogger("imageio_ffmpeg").setLevel(logging.ERROR)  # it warns of every upright phone clip
+
+
+class Video:
+    """A video file, a GIF or a folder of images. Iterating yields (H, W, 3) uint8 frames."""
+
+    def __init__(self, path: Path | str) -> None:
+        self.path = Path(path)
+        self.files = image_files(self.path) if self.path.is_dir() else []
+        if self.files:
+            self.count, self.fps = len(self.files), DEFAULT_FPS
+            self.height, self.width = read_image(self.files[0]).shape[:2]
+        else:
+            self.count = _count_frames(existing_file(self.path))
+            with closing(_decode(self.path)) as stream:
+                about = next(stream)
+            self.fps = about["fps"] or DEFAULT_FPS
+            self.width, self.height = about["size"]
+
+    def __iter__(self) -> Iterator[np.ndarray]:
+        return self._images() if self.files else self._frames()
+
+    def _images(self) -> Iterator[np.ndarray]:
+        for file in self.files:
+            frame = read_image(file)
+            if frame.shape[:2] != (self.height, self.width):
+                raise InputError(
+                    f"{file}: is {frame.shape[1]}x{frame.shape[0]}, "
+                    f"but {self.files[0].name} is {self.width}x{self.height}"
+                )
+            yield frame
+
+    def _frames(self) -> Iterator[np.ndarray]:
+        with closing(_decode(self.path)) as stream:
+            next(stream)
+            for pixels in stream:
+                yield np.frombuffer(pixels, np.uint8).reshape(self.height, self.width, 3).copy()
+
+
+def _ffmpeg(*arguments: str) -> list[str]:
+    from imageio_ffmpeg import get_ffmpeg_exe
+
+    return [get_ffmpeg_exe(), "-v", "error", *arguments]
+
+
+def _count_frames(path: Path) -> int:
+    """List the file's packets without decoding them, which also shows whether it is whole.
+
+    A decoder ends early and silently on a file cut short. Duration times rate would not tell:
+    phones vary their rate, and the sound may outlast the picture.
+    """
+    source = [*LOCAL_ONLY, "-i", f"file:{path.absolute()}", *FIRST_VIDEO]
+    command = _ffmpeg("-nostdin", "-xerror", *source, "-c", "copy", "-f", "framecrc", "-")
+    listing = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
+    # FFmpeg does not mind an unfinished GIF, so look for its closing ";" ourselves.
+    open_gif = "#codec_id 0: gif" in listing.stdout and b";" not in path.read_bytes()[-3:]
+    if open_gif or CUT_SHORT.search(listing.stderr):
+        raise InputError(f"{path}: the video is truncated or damaged; copy or export it again")
+    size = re.search(r"#dimensions 0: (\d+)x(\d+)", listing.stdout)
+    # Flag 4 marks a packet that an editor has trimmed away.
+    count = len(re.findall(r"^0,(?!.*F=0x[4-7]).*$", listing.stdout, re.MULTILINE))
+    if listing.returncode or not size or not count:
+        raise InputError(f"{path}: not a video, a GIF or a folder of images")
+    check_size(path, int(size[2]), int(size[1]))
+    return count
+
+
+def _decode(path: Path) -> Any:
+    """Yield a dict about the video, then each frame's bytes."""
+    from imageio_ffmpeg import read_frames
+
+    # Without "passthrough", frames are repeated to fill a variable rate.
+    output = [*FIRST_VIDEO, "-fps_mode", "passthrough"]
+    try:
+        yield from read_frames(
+            f"file:{path.absolute()}", input_params=LOCAL_ONLY, output_params=output
+        )
+    except (OSError, RuntimeError):
+        raise InputError(f"{path}: the video cannot be decoded; it may be damaged") from None
+
+
+@contextmanager
+def write_video(path: Path | str, fps: float) -> Iterator[Callable[[np.ndarray], None]]:
+    """Yield a function that appends an (H, W, 3) uint8 frame to an H.264 file of the same size."""
+    encoder: Any = None
+
+    def add(frame: np.ndarray) -> None:
+        nonlocal encoder
+        encoder = encoder or _start_encoder(draft, frame.shape[0], frame.shape[1], fps)
+        encoder.stdin.write(np.ascontiguousarray(frame, np.uint8))
+
+    with writing(path) as (draft,):
+        try:
+            with suppress(BrokenPipeError):  # FFmpeg has stopped, and will say why below
+                yield add
+        except BaseException:
+            if encoder:
+                encoder.kill()
+            raise
+        finally:
+            complaint = encoder.communicate()[1].decode(errors="replace") if encoder else ""
+        # imageio's own writer ignores this status, and so would call a full disk a success.
+        if encoder and encoder.returncode:
+            cause = "the disk is full" if "No space" in complaint else "the video encoder failed"
+            raise OSError(encoder.returncode, cause, str(draft))
+
+
+def _start_encoder(path: Path, height: int, width: int, fps: float) -> subprocess.Popen[bytes]:
+    source = ["-f", "rawvideo", "-pix_fmt", "rgb24", "-s", f"{width}x{height}", "-r", str(fps)]
+    colours = "yuv444p" if height % 2 or width % 2 else "yuv420p"  # 4:2:0 needs even sides
+    codec = ["-c:v", "libx264", "-preset", "ultrafast", "-pix_fmt", colours]
+    command = _ffmpeg(*source, "-i", "-", *codec, "-y", f"file:{path.absolute()}")
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE)
