@@ -50,7 +50,8 @@ def read_image(path: Path | str) -> np.ndarray:
                 check_size(path, *image.properties(index=0).shape[:2])
                 # Converting 16-bit grey to RGB would clip it rather than scale it.
                 deep = image.metadata(index=0)["mode"].startswith("I")
-                pixels = image.read(index=0, mode=None if deep else "RGB")
+                mode = None if deep else "RGB"
+                pixels = image.read(index=0, mode=mode)  # type: ignore[call-arg]
                 orientation = image.metadata(index=0, exclude_applied=False).get("Orientation")
     except InputError:
         raise

@@ -42,10 +42,14 @@ class Video:
             self.width, self.height = about["size"]
 
     def __iter__(self) -> Iterator[np.ndarray]:
-        return self._images() if self.files else self._frames()
+        return self.frames()
 
-    def _images(self) -> Iterator[np.ndarray]:
-        for file in self.files:
+    def frames(self, every: int = 1) -> Iterator[np.ndarray]:
+        """Frames 0, every, 2·every, ... Skipping here is cheaper than reading and dropping."""
+        return self._images(every) if self.files else self._decoded(every)
+
+    def _images(self, every: int) -> Iterator[np.ndarray]:
+        for file in self.files[::every]:
             frame = read_image(file)
             if frame.shape[:2] != (self.height, self.width):
                 raise InputError(
@@ -54,8 +58,8 @@ class Video:
                 )
             yield frame
 
-    def _frames(self) -> Iterator[np.ndarray]:
-        with closing(_decode(self.path)) as stream:
+    def _decoded(self, every: int) -> Iterator[np.ndarray]:
+        with closing(_decode(self.path, every)) as stream:
             next(stream)
             for pixels in stream:
                 yield np.frombuffer(pixels, np.uint8).reshape(self.height, self.width, 3).copy()
@@ -89,12 +93,12 @@ def _count_frames(path: Path) -> int:
     return count
 
 
-def _decode(path: Path) -> Any:
+def _decode(path: Path, every: int = 1) -> Any:
     """Yield a dict about the video, then each frame's bytes."""
     from imageio_ffmpeg import read_frames
 
     # Without "passthrough", frames are repeated to fill a variable rate.
-    output = [*FIRST_VIDEO, "-fps_mode", "passthrough"]
+    output = [*FIRST_VIDEO, "-fps_mode", "passthrough", "-vf", f"framestep={every}"]
     try:
         yield from read_frames(
             f"file:{path.absolute()}", input_params=LOCAL_ONLY, output_params=output

@@ -135,3 +135,8 @@ def test_arbitrary_bytes_give_frames_or_a_clear_error(clip, junk, at):
     with suppress(InputError):
         video = Video(path)
         assert [frame.shape for frame in video] == [(video.height, video.width, 3)] * video.count
+
+
+def test_skipping_gives_the_same_frames(clip):
+    video = Video(clip)
+    assert np.array_equal(list(video.frames(every=3)), list(video)[::3])
