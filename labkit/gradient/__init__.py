@@ -1,0 +1,10 @@
+"""A gradient checker that says what is wrong.
+
+In reading order: slopes (one derivative), noise (the loss's round-off), probe (which entries to
+measure), comparison, mistakes (their names), check (the whole), then report, plots and table.
+"""
+
+from labkit.gradient.check import check_gradient
+from labkit.gradient.report import HARMLESS, MISTAKES, Finding, Report
+
+__all__ = ["HARMLESS", "MISTAKES", "Finding", "Report", "check_gradient"]

@@ -1,0 +1,94 @@
+"""Set one parameter's analytic gradient beside its numerical one, entry by entry."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from labkit.gradient.probe import Probe, choose_entries, norm
+from labkit.gradient.slopes import RATIO, Slope, slope_at
+
+
+@dataclass
+class Comparison:
+    """Every array has the parameter's shape."""
+
+    analytic: np.ndarray
+    numerical: np.ndarray  # NaN where not measured
+    uncertainty: np.ndarray  # of the numerical gradient
+    judged: np.ndarray  # measured, and not on a kink
+    kinks: np.ndarray  # on a kink or within a step of one
+    responds: bool  # the loss moved by far more than its round-off
+    tolerance: float
+
+    @cached_property
+    def typical(self) -> float:
+        """The root mean square of the numerical gradient."""
+        return norm(self.numerical[self.judged]) / np.sqrt(max(self.judged.sum(), 1))
+
+    @cached_property
+    def allowed(self) -> np.ndarray:
+        """The largest difference that shows no mistake."""
+        return self.uncertainty + self.tolerance * (np.abs(self.numerical) + self.typical) / 2
+
+    @cached_property
+    def difference(self) -> np.ndarray:
+        return np.where(self.judged, np.abs(self.analytic - self.numerical), 0.0)
+
+    @cached_property
+    def wrong(self) -> np.ndarray:
+        return self.difference > self.allowed
+
+    @cached_property
+    def size(self) -> float:
+        return max(norm(self.analytic[self.judged]), norm(self.numerical[self.judged]))
+
+    @cached_property
+    def error(self) -> float:
+        """‖a − n‖ / max(‖a‖, ‖n‖) over the judged entries."""
+        return norm(self.difference) / self.size if self.size else 0.0
+
+    @cached_property
+    def resolution(self) -> float:
+        """The error that round-off alone could cause."""
+        return norm(self.uncertainty[self.judged]) / self.size if self.size else np.inf
+
+    @cached_property
+    def worst(self) -> tuple[int, ...]:
+        """The index of the largest difference, among the wrong entries if there are any."""
+        among = self.wrong if self.wrong.any() else self.judged
+        flat = np.argmax(np.where(among, self.difference, -1))
+        return tuple(int(i) for i in np.unravel_index(flat, self.analytic.shape))
+
+
+def compare(probe: Probe, analytic: np.ndarray, tolerance: float, floor: float) -> Comparison:
+    """Measure the numerical gradient. `floor` is the round-off in the analytic one."""
+    typical = norm(analytic) / np.sqrt(analytic.size)
+    enough = min(tolerance, 1e-7) * typical / 10
+    entries = choose_entries(probe, analytic.ravel(), tolerance)
+    slopes = [probe.slope(probe.line(entry), enough) for entry in entries]
+
+    def spread(values: list, elsewhere: float | bool) -> np.ndarray:
+        array = np.full(analytic.shape, elsewhere)
+        array.flat[entries] = values
+        return array
+
+    return Comparison(
+        analytic=analytic,
+        numerical=spread([slope.value for slope in slopes], np.nan),
+        uncertainty=spread([slope.uncertainty + floor for slope in slopes], np.inf),
+        judged=spread([not slope.on_kink for slope in slopes], False),
+        kinks=spread([slope.on_kink or slope.near_kink for slope in slopes], False),
+        responds=any(map(responds, slopes)),
+        tolerance=tolerance,
+    )
+
+
+def responds(slope: Slope) -> bool:
+    return max(abs(slope.value), abs(slope.bend)) > 100 * slope.round_off
+
+
+def ladder(probe: Probe, entry: int) -> list[Slope]:
+    """One entry's slope at every step from far too long to far too short, for the plot."""
+    line = probe.line(entry)
+    return [slope_at(line, probe.scale / RATIO**k, probe.noise) for k in range(1, 25)]

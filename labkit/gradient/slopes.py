@@ -1,0 +1,86 @@
+"""One numerical derivative, with a bound on its error and a step chosen to make that small."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cache
+
+from labkit.gradient.noise import EPSILON, Line
+
+RATIO = 4  # between one step and the next
+MARGIN = 12  # how many times its typical size we allow round-off to be
+MOST_STEPS = 40
+
+
+@dataclass(frozen=True)
+class Slope:
+    """What five values of the loss, at 0, ±h and ±4h, say about its derivative at 0."""
+
+    step: float  # h
+    value: float
+    bend: float  # the slope to the right less the slope to the left
+    jump: float  # the part of the bend that does not shrink with h: zero on a smooth curve
+    truncation: float  # bounds the error that comes from h being too long
+    round_off: float  # bounds the error that comes from h being too short
+    near_kink: bool = False  # a longer step crossed a kink, but this one stops short of it
+    on_kink: bool = False  # there is no one slope here
+
+    @property
+    def uncertainty(self) -> float:
+        return self.truncation + self.round_off
+
+    @property
+    def too_long(self) -> bool:
+        return self.truncation > self.round_off
+
+
+def slope_at(line: Line, h: float, noise: float) -> Slope:
+    """Central differences at h and 4h, combined so that their h² errors cancel (Richardson)."""
+    values = [line(t) for t in (-RATIO * h, -h, 0.0, h, RATIO * h)]
+    if not all(math.isfinite(value) for value in values):
+        return Slope(h, 0.0, 0.0, math.inf, math.inf, 0.0, on_kink=True)
+    far_left, left, _, right, far_right = (value - values[2] for value in values)
+    near, far = (right - left) / (2 * h), (far_right - far_left) / (2 * RATIO * h)
+    bend, far_bend = (right + left) / h, (far_right + far_left) / (RATIO * h)
+    jump = (RATIO * bend - far_bend) / (RATIO - 1)
+    noise = max(noise, EPSILON * max(map(abs, values)) / 2)
+    return Slope(
+        step=h,
+        value=near + (near - far) / (RATIO**2 - 1),
+        bend=bend,
+        jump=jump,
+        truncation=abs(near - far) / 2 + abs(jump),
+        round_off=MARGIN * noise / h,
+    )
+
+
+def best_slope(line: Line, start: float, longest: float, noise: float, enough: float) -> Slope:
+    """Move the step from `start` until the two errors balance or their sum is below `enough`."""
+    line = cache(line)  # neighbouring steps share three of their five values
+    slope = slope_at(line, start, noise)
+    if slope.too_long:
+        return shorten(line, slope, noise, enough)
+    while slope.uncertainty > enough and slope.step * RATIO <= longest:
+        longer = slope_at(line, slope.step * RATIO, noise)
+        if longer.uncertainty >= slope.uncertainty:
+            break
+        slope = longer
+    return slope
+
+
+def shorten(line: Line, slope: Slope, noise: float, enough: float) -> Slope:
+    """Shorten a step that is too long. How the error falls on the way gives a kink away.
+
+    On a smooth curve it falls 16 to 256 times at each turn. On a kink it does not fall at all,
+    and beside one it collapses once the step no longer reaches the kink.
+    """
+    near_kink = False
+    for _ in range(MOST_STEPS):
+        if not slope.too_long or slope.uncertainty <= enough:
+            break
+        shorter = slope_at(line, slope.step / RATIO, noise)
+        steady = abs(shorter.jump - slope.jump) < 0.1 * abs(slope.jump)
+        if steady and abs(slope.jump) > max(slope.truncation / 2, slope.round_off):
+            return replace(shorter, on_kink=True)
+        near_kink |= 1000 * shorter.uncertainty < slope.truncation < math.inf
+        slope = shorter
+    return replace(slope, near_kink=near_kink)
