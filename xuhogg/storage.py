@@ -1,0 +1,68 @@
+"""Model files: plain arrays in an .npz, checked when they are read."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+from labkit import archive
+from labkit.errors import InputError
+from xuhogg.eigenshapes import MODES, Eigenshapes
+from xuhogg.model import Model, SevenNets
+from xuhogg.network import Nets
+from xuhogg.spline import CONTROL_POINTS
+from xuhogg.state import LAGS, NAMES, SIZE, VARIABLES, Scaling
+from xuhogg.walks import SHORTEST
+
+Arrays = Mapping[str, np.ndarray]
+
+COMMON = {
+    "mean_shape": (2 * CONTROL_POINTS,),
+    "P": (2 * CONTROL_POINTS, MODES),
+    "variances": (MODES,),
+    "state_mean": (VARIABLES,),
+    "state_deviation": (VARIABLES,),
+    "training_poses": (None, SIZE + 1),
+    "training_lengths": (None,),
+}
+
+
+def save_model(path: Path | str, model: Model) -> None:
+    arrays = {
+        "mean_shape": model.shapes.mean,
+        "P": model.shapes.P,
+        "variances": model.shapes.variances,
+        "state_mean": model.scaling.mean,
+        "state_deviation": model.scaling.deviation,
+        "training_poses": np.concatenate(model.training),
+        "training_lengths": [len(poses) for poses in model.training],
+    }
+    assert isinstance(model.predictor, SevenNets)
+    archive.save_model(path, "xuhogg", {**arrays, "method": "paper", **vars(model.predictor.nets)})
+
+
+def load_model(path: Path | str) -> Model:
+    arrays = archive.load_model(path, "xuhogg")
+    archive.require(path, arrays, COMMON)
+    poses, lengths = arrays["training_poses"], arrays["training_lengths"].astype(int)
+    if len(lengths) == 0 or lengths.min() < SHORTEST or lengths.sum() != len(poses):
+        raise InputError(f"{path}: the model is damaged: its training walks do not add up")
+    if arrays["state_deviation"].min() <= 0 or poses[:, SIZE].min() <= 0:
+        raise InputError(f"{path}: the model is damaged: a size or a deviation is not above 0")
+    return Model(
+        Eigenshapes(arrays["mean_shape"], arrays["P"], arrays["variances"]),
+        Scaling(arrays["state_mean"], arrays["state_deviation"]),
+        read_seven_nets(path, arrays),
+        np.split(poses, lengths.cumsum()[:-1]),
+    )
+
+
+def read_seven_nets(path: Path | str, arrays: Arrays) -> SevenNets:
+    N = len(NAMES)
+    archive.require(path, arrays, {"W": (N, None, None), "inputs": (N, None), "a": ()})
+    h, inputs = arrays["W"].shape[1], arrays["inputs"].astype(int)
+    archive.require(path, arrays, {"W": (N, h, inputs.shape[1] + h + 1), "v": (N, 1, h + 1)})
+    if not np.isin(inputs, range(LAGS * N)).all() or not 0 <= arrays["a"] <= 1:
+        raise InputError(f"{path}: the model is damaged: 'inputs' or 'a' is out of range")
+    W, v = arrays["W"].astype(float), arrays["v"].astype(float)
+    return SevenNets(Nets(W, v, inputs, float(arrays["a"])))
