@@ -1,0 +1,57 @@
+"""Eq. 1 by the Fourier transform, which turns 256 products for each pixel into one."""
+
+from functools import lru_cache
+
+import numpy as np
+
+K = 16  # a kernel's side
+
+
+class Level:
+    """One scale of the pyramid: A (4, H, W), and its spectrum, which outlasts many kernels."""
+
+    def __init__(self, A: np.ndarray) -> None:
+        self.A = A
+        self.size = fast_length(A.shape[1]), fast_length(A.shape[2])
+        # With norm="ortho" NumPy keeps float32 throughout, which halves the work.
+        self.spectrum = np.fft.rfft2(A, self.size, norm="ortho")
+
+
+def correlate(level: Level, W: np.ndarray) -> np.ndarray:
+    """Eq. 1: Ā(i, j) = Σ W(i′, j′) · A(i + i′, j + j′), for each channel.
+
+    W is (4, 16, 16) and Ā is (4, H − 15, W − 15): the places where the whole kernel fits.
+    Elsewhere the transform wraps round the image's edge, so those rows and columns are cut.
+    """
+    _, height, width = level.A.shape
+    kernel = W.astype(level.A.dtype)
+    product = level.spectrum * kernel_spectrum(kernel.tobytes(), kernel.dtype, level.size)
+    rows = np.fft.ifft(product, axis=1, norm="ortho", out=product)[:, : height - K + 1]
+    return np.fft.irfft(rows, level.size[1], axis=2, norm="ortho")[:, :, : width - K + 1]
+
+
+@lru_cache(maxsize=8)
+def kernel_spectrum(kernel: bytes, dtype: np.dtype, size: tuple[int, int]) -> np.ndarray:
+    """The conjugate spectrum of W, padded to `size`: (4, size[0], size[1] // 2 + 1).
+
+    It changes only when the net learns. W comes as bytes so that the cache can compare it.
+    """
+    W = np.frombuffer(kernel, dtype).reshape(-1, K, K)
+    down, across = waves(size[0], dtype), waves(size[1], dtype)[: size[1] // 2 + 1]
+    return down @ (W @ across.T)  # only 16 rows and columns are not zero: cheaper than an FFT
+
+
+@lru_cache(maxsize=32)
+def waves(n: int, dtype: np.dtype) -> np.ndarray:
+    """exp(+2πi·k·t / n) for frequency k and tap t: (n, 16). The + makes it a correlation."""
+    turns = np.outer(np.arange(n), np.arange(K)) / n
+    return np.exp(2j * np.pi * turns).astype(np.result_type(dtype, np.complex64))
+
+
+def fast_length(n: int) -> int:
+    """The least length from n up with no prime factor above 5, where the FFT is quickest."""
+    rest = n
+    for prime in (2, 3, 5):
+        while rest % prime == 0:
+            rest //= prime
+    return n if rest == 1 else fast_length(n + 1)
