@@ -1,0 +1,18 @@
+"""Marvin, improved: the default method of `marvin.Tracker`.
+
+It is still eq. 1's 16x16 kernels, slid over a pyramid to make a saliency map, and learned online
+from a random start. Read the modules in this order:
+
+window     where to look, at a scale where the head is always nine cells across
+features   oriented edges, Y, U and V, each normalised by its local contrast
+learning   a cost over the whole map, its gradient, and conjugate gradient descent
+colours    how much each colour belongs to the head
+search     the saliency map, a motion prior, a sub-pixel peak, and the head's size
+method     when to search further, when to learn, and how sure to be
+"""
+
+from marvin.improved.checks import gradient_cases
+from marvin.improved.method import ImprovedMethod
+from marvin.improved.settings import Settings
+
+__all__ = ["ImprovedMethod", "Settings", "gradient_cases"]

@@ -1,0 +1,32 @@
+"""The improved method's derivatives, for `marvin gradcheck`."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from marvin.correlation import K, Level, correlate
+from marvin.improved.learning import PENALTY, gradient, lesson, target
+from marvin.improved.window import SIDE
+
+Arrays = dict[str, np.ndarray]
+
+
+def cost(W: np.ndarray, A: np.ndarray, T: np.ndarray) -> float:
+    """E for one window A (C, SIDE, SIDE), straight from its map: S and b play no part."""
+    wrapped = np.pad(A, ((0, 0), (0, K - 1), (0, K - 1)), mode="wrap")
+    X = correlate(Level(wrapped), W).sum(axis=0)
+    return float(np.sum((X - T) ** 2) + np.sum(PENALTY * W**2)) / 2
+
+
+def gradient_cases(
+    rng: np.random.Generator, arrays: Arrays | None = None
+) -> Iterator[tuple[str, Callable[[Arrays], float], Arrays, Arrays]]:
+    """A label and `check_gradient`'s arguments, at random kernels or two of a saved model's."""
+    W = rng.normal(0, 0.02, (2, K, K))
+    if arrays is not None:
+        W = rng.choice(arrays["W"], 2, replace=False).astype(float)
+    A = rng.normal(0, 0.3, (2, SIDE, SIDE))
+    T = target(*rng.uniform(0, SIDE - K, 2))
+    memory = lesson(Level(A), T, np.zeros(0))
+    grads = {"W": gradient(W, memory.S, memory.b)}
+    yield "whole map", lambda params: cost(params["W"], A, T), {"W": W}, grads

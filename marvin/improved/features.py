@@ -1,0 +1,85 @@
+"""What the kernels see: oriented edges, Y, U and V, each measured against its surroundings."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from marvin.improved.window import Window, sampler
+from marvin.pyramid import RGB_TO_YUV
+
+NOISE = 4.0  # contrast below this many grey levels is not amplified
+ANGLES = np.arange(0, 360, 45)
+DIRECTIONS = np.stack([np.cos(np.radians(ANGLES)), np.sin(np.radians(ANGLES))], axis=1)
+CHANNELS = ("Y", "U", "V", *(f"{angle}°" for angle in ANGLES))
+
+# An edge excites the directions within 45° of its own: cos(angle between) − cos 45°, scaled to 1.
+TUNING = np.column_stack([DIRECTIONS, np.full(8, -np.sqrt(0.5))]) / (1 - np.sqrt(0.5))
+
+
+def to_yuv(image: np.ndarray) -> np.ndarray:
+    """(H, W, 3) RGB → (3, H, W)."""
+    return (RGB_TO_YUV @ image.reshape(-1, 3).T).reshape(3, *image.shape[:2])
+
+
+def cut(yuv: np.ndarray, window: Window, zooms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Resample the frame (3, H, W) in a window, enlarged by each of S `zooms`.
+
+    Returns the cells' colours (S, 3, h, w), and Y at two samples to a cell, with a rim of one
+    sample for taking differences: (S, 2h + 2, 2w + 2).
+    """
+    (x, y), (step_x, step_y) = window.centre, window.cell / 2
+    down = sampler(y, zooms * step_y, 2 * window.rows + 2, yuv.shape[1])
+    across = sampler(x, zooms * step_x, 2 * window.columns + 2, yuv.shape[2])
+    fine = down @ yuv[0] @ across.mT
+    down, across = halver(window.rows) @ down[:, 1:-1], halver(window.columns) @ across[:, 1:-1]
+    return down[:, None] @ yuv @ across[:, None].mT, fine
+
+
+def oriented_edges(Y: np.ndarray) -> np.ndarray:
+    """How steeply Y (S, 2h + 2, 2w + 2) climbs in each direction in each cell: (S, 8, h, w)."""
+    dx = Y[:, 1:-1, 2:] - Y[:, 1:-1, :-2]
+    dy = Y[:, 2:, 1:-1] - Y[:, :-2, 1:-1]
+    S, height, width = dx.shape
+    slopes = np.stack([dx, dy, np.sqrt(dx * dx + dy * dy)], axis=1).reshape(S, 3, -1)
+    edges = (TUNING.astype(np.float32) @ slopes).reshape(S, 8, height, width)
+    edges.clip(0, np.inf, out=edges)
+    return halver(height // 2) @ edges @ halver(width // 2).T
+
+
+def features(cells: np.ndarray, fine: np.ndarray, edges: bool = True) -> np.ndarray:
+    """The channels A (S, 11, h, w) of what `cut` returned; only Y, U and V without `edges`."""
+    colours = cells - blur(cells, 4)
+    channels = [normalise(colours[:, :1], 3) / 4, normalise(colours[:, 1:], 3) / 2]
+    if edges:
+        strength = normalise(oriented_edges(fine), 1.5)
+        channels.append(strength - blur(strength, 4))
+    return np.concatenate(channels, axis=1)
+
+
+def normalise(A: np.ndarray, sigma: float) -> np.ndarray:
+    """Divide channels (S, C, h, w) by their joint contrast within about `sigma` cells.
+
+    A head then looks the same in shadow as in sun. NOISE keeps flat and grey regions near zero.
+    """
+    energy = blur((A * A).sum(axis=1, keepdims=True), sigma)
+    return A / (np.sqrt(energy) + NOISE)
+
+
+def blur(A: np.ndarray, sigma: float) -> np.ndarray:
+    """The Gaussian mean around each cell of (..., h, w)."""
+    h, w = A.shape[-2:]
+    return gaussian(h, h, sigma) @ A @ gaussian(w, w, sigma).T
+
+
+def halver(n: int) -> np.ndarray:
+    """The (n, 2n) matrix that averages samples into cells, which overlap a little."""
+    return gaussian(n, 2 * n, 0.9)
+
+
+@lru_cache(maxsize=128)
+def gaussian(rows: int, columns: int, sigma: float) -> np.ndarray:
+    """A matrix whose rows are Gaussians that sum to 1, evenly spaced along its columns."""
+    centres = (np.arange(rows) + 0.5) * columns / rows
+    distance = (np.arange(columns) + 0.5 - centres[:, None]) / sigma
+    weights = np.exp(-(distance**2) / 2) * (np.abs(distance) < 4)  # tiny floats are slow
+    return np.asfortranarray(weights / weights.sum(axis=1, keepdims=True), dtype=np.float32)

@@ -1,0 +1,80 @@
+"""Eqs. 2-3, improved: the saliency map of a window, and the best place and scale in it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from marvin.correlation import K, Level, correlate
+from marvin.improved.colours import colour_bins
+from marvin.improved.features import cut, features
+from marvin.improved.window import Window
+
+
+@dataclass(frozen=True)
+class Sight:
+    """What was seen through a window."""
+
+    window: Window
+    level: Level  # the channels (C, h, w) and their spectrum
+    bins: np.ndarray  # (h, w): each cell's colour
+
+
+@dataclass(frozen=True)
+class Peak:
+    """The winner of a sight's map."""
+
+    sight: Sight
+    i: float
+    j: float
+    height: float  # of the kernels' map alone, which was taught to be 1 on the head
+    score: float  # with colour and the prior, to compare it with other peaks
+
+    @property
+    def point(self) -> np.ndarray:
+        return self.sight.window.point(self.i, self.j)
+
+
+def look(yuv: np.ndarray, window: Window, edges: bool = True) -> Sight:
+    cells, fine = cut(yuv, window, np.ones(1))
+    return Sight(window, Level(features(cells, fine, edges)[0]), colour_bins(cells[0]))
+
+
+def saliency(sight: Sight, W: np.ndarray) -> np.ndarray:
+    """X = Σ_c W_c ⋆ A_c, (h − 15, w − 15). Without eq. 2's tanh the c's are part of the W's."""
+    return correlate(sight.level, W).sum(axis=0)
+
+
+def nearness(window: Window, centre: np.ndarray, spread: float) -> np.ndarray:
+    """A Gaussian over the map's units: 1 at `centre`, with a deviation of `spread` pixels."""
+    (x, y), (step_x, step_y) = window.point(0, 0) - centre, window.cell
+    down = (y + step_y * np.arange(window.rows - K + 1)) / spread
+    across = (x + step_x * np.arange(window.columns - K + 1)) / spread
+    return np.exp(-(down**2) / 2)[:, None] * np.exp(-(across**2) / 2)
+
+
+def winner(
+    sight: Sight, X: np.ndarray, colour: np.ndarray, prior: np.ndarray, sub_pixel: bool = True
+) -> Peak:
+    """Eq. 3 on (X + colour)·prior. The prior chooses among peaks, and does not move them."""
+    evidence = X + colour
+    score = evidence * prior
+    i, j = divmod(int(score.argmax()), X.shape[1])
+    height, di, dj = float(X[i, j]), 0.0, 0.0
+    if sub_pixel and 0 < i < X.shape[0] - 1 and 0 < j < X.shape[1] - 1:
+        di, dj = vertex(*evidence[i - 1 : i + 2, j]), vertex(*evidence[i, j - 1 : j + 2])
+        height += float(di * (X[i + 1, j] - X[i - 1, j]) + dj * (X[i, j + 1] - X[i, j - 1])) / 4
+    return Peak(sight, i + di, j + dj, height, float(score[i, j]))
+
+
+def vertex(before: float, middle: float, after: float) -> float:
+    """Where, from −1 to 1, the parabola through three values at −1, 0 and 1 is highest."""
+    bend = before - 2 * middle + after
+    if bend >= 0:
+        return float(np.sign(after - before))
+    return min(max(float((before - after) / (2 * bend)), -1.0), 1.0)
+
+
+def growth(yuv: np.ndarray, head: Window, W: np.ndarray, zoom: float, edges: bool = True) -> float:
+    """How much larger the head is than we thought, from a pyramid of three 16x16 patches."""
+    patches = features(*cut(yuv, head, np.array([1 / zoom, 1, zoom])), edges)
+    return zoom ** vertex(*patches.reshape(3, -1) @ W.ravel())
