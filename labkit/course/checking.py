@@ -1,0 +1,130 @@
+"""Try an answer on random inputs, smallest first, and explain the first failure."""
+
+import copy
+import inspect
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+import labkit
+from labkit.course.borrowing import borrowed
+from labkit.course.compare import difference, same, shown
+from labkit.course.exercise import Exercise
+
+SIZES = [1] * 6 + [2] * 6 + [3] * 4 + [4] * 4
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`state` is "passed", "unsolved" or "wrong"; `reason` says what went wrong."""
+
+    state: str
+    reason: str = ""
+
+
+def examine(exercise: Exercise, answer: Any, student: str = "", seed: int | None = None) -> Verdict:
+    """Judge `answer`, on fresh inputs unless a seed is given."""
+    if exercise.inputs is None:
+        return _examine_number(exercise, answer, student)
+    if not callable(answer):
+        return Verdict("wrong", f"`{exercise.name}` should be a function. Run its cell again.")
+    rng = np.random.default_rng(seed)
+    cases = [exercise.inputs(rng, n) for n in SIZES]
+    for arguments in cases:
+        handed = copy.deepcopy(arguments)
+        result = _attempt(answer, handed)
+        if isinstance(result, NotImplementedError):
+            return Verdict("unsolved")
+        complaint = _complaint(exercise, result, arguments) or _alteration(handed, arguments)
+        if complaint:
+            hint = _known_mistake(exercise, answer, cases)
+            return Verdict("wrong", _explain(exercise, complaint, hint, result, arguments))
+    for arguments in cases:
+        if function := borrowed(exercise, answer, copy.deepcopy(arguments)):
+            return Verdict("wrong", f"It calls the package's `{function}`. Write that part too.")
+    return Verdict("passed")
+
+
+def _examine_number(exercise: Exercise, answer: Any, student: str) -> Verdict:
+    if answer is ...:
+        return Verdict("unsolved")
+    values = exercise.values(student)
+    complaint = difference(answer, exercise(**values), exercise.tolerance, "Your answer")
+    if complaint is None:
+        return Verdict("passed")
+    for hint, wrong in exercise.mistakes:
+        if same(answer, wrong(**values), exercise.tolerance):
+            return Verdict("wrong", f"{complaint}\nHint: {hint}")
+    return Verdict("wrong", complaint)
+
+
+def _attempt(function: Callable, arguments: tuple) -> Any:
+    """The function's result, or the exception that it raised."""
+    try:
+        with np.errstate(all="ignore"):
+            return function(*arguments)
+    except (Exception, SystemExit) as error:
+        return error
+
+
+def _complaint(exercise: Exercise, result: Any, arguments: tuple) -> str | None:
+    if isinstance(result, BaseException):
+        frames = traceback.extract_tb(result.__traceback__)
+        own = [frame for frame in frames[1:] if frame.filename == frames[1].filename]
+        where = f" in the line `{own[-1].line}`" if own and own[-1].line else ""
+        return f"It raised {type(result).__name__}{where}: {result}"
+    complaint = difference(result, exercise(*copy.deepcopy(arguments)), exercise.tolerance)
+    if exercise.judge is None:
+        return complaint
+    verdict = _attempt(exercise.judge, (result, *arguments))
+    if isinstance(verdict, BaseException):  # the result is too malformed for the judge to read
+        return complaint or f"Your result is of the wrong kind: {verdict}"
+    return verdict
+
+
+def _alteration(after: tuple, before: tuple) -> str | None:
+    for new, old in zip(after, before):
+        if isinstance(old, np.ndarray) and not same(new, old, 1e-12):
+            return "It changes an array that it was given, which the caller still needs. Copy it."
+    return None
+
+
+def _known_mistake(exercise: Exercise, answer: Callable, cases: list[tuple]) -> str | None:
+    """The hint of the mistake that behaves as `answer` does on every case."""
+    results = [_attempt(answer, copy.deepcopy(arguments)) for arguments in cases]
+
+    def alike(result: Any, other: Any) -> bool:
+        if isinstance(result, BaseException) or isinstance(other, BaseException):
+            return type(result) is type(other)
+        return same(result, other, exercise.tolerance)
+
+    for hint, wrong in exercise.mistakes:
+        if all(alike(r, _attempt(wrong, copy.deepcopy(a))) for r, a in zip(results, cases)):
+            return hint
+    return None
+
+
+def _explain(
+    exercise: Exercise, complaint: str, hint: str | None, result: Any, arguments: tuple
+) -> str:
+    lines = [complaint, *([f"Hint: {hint}"] if hint else []), "", "It fails on"]
+    lines += example(exercise, arguments)
+    if isinstance(result, BaseException):
+        return "\n".join(lines)
+    lines.append(shown("yours", result))
+    if exercise.gradient is not None:
+        problem = _attempt(exercise.gradient, (result, *copy.deepcopy(arguments)))
+        report = _attempt(labkit.check_gradient, problem) if isinstance(problem, tuple) else None
+        if not getattr(report, "ok", True):
+            lines += ["", "The gradient checker says:", str(report)]
+    return "\n".join(lines)
+
+
+def example(exercise: Exercise, arguments: tuple) -> list[str]:
+    """Lines that show the arguments by name, and then a right result."""
+    names = inspect.signature(exercise.solution).parameters
+    lines = [shown(name, value) for name, value in zip(names, arguments)]
+    return [*lines, shown("right", exercise(*copy.deepcopy(arguments)))]

@@ -1,0 +1,129 @@
+"""Source listings, sliders and animations that work both in Jupyter and in the book."""
+
+import inspect
+import io
+import os
+import textwrap
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+# Okabe and Ito's colours, which stay distinct to colour-blind readers.
+COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#666666"]
+BOOK_VARIABLE = "LABKIT_BOOK"  # set while the book is built: its pages have no kernel
+
+
+def use_style() -> None:
+    """Give every figure from here on the book's look."""
+    import matplotlib.pyplot as plt
+
+    plt.rcParams.update(
+        {
+            "figure.figsize": (8, 3.2),
+            "figure.dpi": 100,
+            "figure.constrained_layout.use": True,
+            "font.size": 10,
+            "axes.titlesize": 10,
+            "axes.spines.top": False,
+            "axes.spines.right": False,
+            "axes.prop_cycle": plt.cycler(color=COLOURS),
+            "legend.frameon": False,
+            "image.cmap": "gray",
+            "image.interpolation": "nearest",
+        }
+    )
+
+
+def show_markdown(text: str) -> None:
+    from IPython.display import display
+
+    display({"text/markdown": text, "text/plain": text}, raw=True)
+
+
+def show_source(*things: Any) -> None:
+    """List functions or classes exactly as the package has them."""
+    for thing in things:
+        source = textwrap.dedent(inspect.getsource(thing))
+        path = thing.__module__.replace(".", "/")
+        show_markdown(f"From `{path}.py`:\n\n````python\n{source}````")
+
+
+def play(frames: Iterable[np.ndarray], fps: float = 12, zoom: int = 1) -> None:
+    """Loop images of one size: RGB or grey, as uint8, bool, or floats from 0 to 1."""
+    from IPython import display
+    from PIL import Image
+
+    images = []
+    for frame in frames:
+        if frame.dtype != np.uint8:
+            frame = (255 * np.clip(frame, 0, 1)).astype(np.uint8)
+        images.append(Image.fromarray(frame.repeat(zoom, 0).repeat(zoom, 1)).convert("RGB"))
+    first, *rest = (image.quantize(method=Image.Quantize.FASTOCTREE) for image in images)
+    gif = io.BytesIO()
+    first.save(gif, "GIF", save_all=True, append_images=rest, duration=1000 / fps, loop=0)
+    display.display({"image/gif": gif.getvalue(), "text/plain": "<animation>"}, raw=True)
+
+
+def animate(figure: "Figure", update: Callable, steps: Iterable, fps: float = 10) -> None:
+    """Loop a figure, calling `update(step)` to change it before each frame."""
+    frames = []
+    for step in steps:
+        update(step)
+        frames.append(_pixels(figure))
+        figure.set_layout_engine("none")  # the axes must not shift from frame to frame
+    play(frames, fps)
+
+
+def slider(draw: Callable[..., "Figure"], **values: Sequence) -> None:
+    """Show the figure that `draw(name=value, ...)` returns, with a slider for each name.
+
+    Each slider starts at its middle value. The book has an animation of the first one instead.
+    """
+    start = {name: options[len(options) // 2] for name, options in values.items()}
+    if os.environ.get(BOOK_VARIABLE):
+        name, options = next(iter(values.items()))
+        picks = np.unique(np.linspace(0, len(options) - 1, 5).round().astype(int))
+        play([_pixels(draw(**{**start, name: options[i]})) for i in picks], fps=1)
+        return
+
+    import ipywidgets
+    from IPython.display import display
+
+    picture = ipywidgets.Image(value=_png(draw(**start)), layout={"width": "fit-content"})
+    sliders = {
+        name: ipywidgets.SelectionSlider(
+            options=[(f"{v:.4g}" if isinstance(v, float) else str(v), v) for v in options],
+            value=start[name],
+            description=name,
+            continuous_update=False,
+        )
+        for name, options in values.items()
+    }
+
+    def redraw(_: Any) -> None:
+        picture.value = _png(draw(**{name: control.value for name, control in sliders.items()}))
+
+    for control in sliders.values():
+        control.observe(redraw, "value")
+    display(ipywidgets.VBox([*sliders.values(), picture]))
+
+
+def _pixels(figure: "Figure") -> np.ndarray:
+    """Render the figure as RGB, and stop the notebook from also showing it as a still."""
+    import matplotlib.pyplot as plt
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+
+    plt.close(figure)
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()
+    return np.array(canvas.buffer_rgba())[..., :3]
+
+
+def _png(figure: "Figure") -> bytes:
+    import imageio.v3 as iio
+
+    return iio.imwrite("<bytes>", _pixels(figure), extension=".png")

@@ -1,0 +1,71 @@
+"""Run the package's real pipeline with the student's functions in place of its own."""
+
+import functools
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Any
+from unittest import mock
+
+from labkit.course.exercise import Exercise
+from labkit.course.keeping import answer_path, kept_answer
+
+
+@contextmanager
+def substituted(exercises: Sequence[Exercise]) -> Iterator[None]:
+    """Swap in every kept answer for the length of the block, then print who did what."""
+    calls: Counter[str] = Counter()
+    rows = []
+    with ExitStack() as swaps:
+        for exercise in exercises:
+            assert exercise.target is not None
+            answer, author = _answer_and_author(exercise)
+            function = answer or exercise.target
+            if answer and exercise.adapter:
+                function = functools.partial(exercise.adapter, answer)
+            counted = _counted(function, exercise.name, calls)
+            for owner, name in _references(exercise.target):
+                swaps.enter_context(mock.patch.object(owner, name, counted))
+            target = f"{exercise.target.__module__}.{exercise.target.__qualname__}"
+            rows.append((exercise.name, target, author))
+        yield
+    _print_roles([row for row in rows if calls[row[0]]], calls)
+
+
+def _answer_and_author(exercise: Exercise) -> tuple[Callable | None, str]:
+    if not answer_path(exercise).exists():
+        return None, "the package stands in"
+    answer = kept_answer(exercise)
+    return answer, "YOURS" if answer else f"the package: {answer_path(exercise)} fails its check"
+
+
+def _counted(function: Callable, name: str, calls: Counter[str]) -> Callable:
+    def counted(*args: Any, **kwargs: Any) -> Any:
+        calls[name] += 1
+        return function(*args, **kwargs)
+
+    return counted
+
+
+def _references(target: Callable) -> list[tuple[Any, str]]:
+    """Every module or class that holds `target`, since `from a import b` makes a copy of b."""
+    roots = (target.__module__.partition(".")[0], "__main__")
+    modules = [m for name, m in sys.modules.items() if name.partition(".")[0] in roots]
+    classes = [c for c in vars(sys.modules[target.__module__]).values() if isinstance(c, type)]
+    return [
+        (owner, name)
+        for owner in modules + classes
+        for name, value in vars(owner).items()
+        if value is target
+    ]
+
+
+def _print_roles(rows: list[tuple[str, str, str]], calls: Counter[str]) -> None:
+    table = [("exercise", "in place of", "calls", "written by")]
+    table += [(name, target, str(calls[name]), author) for name, target, author in rows]
+    widths = [max(map(len, column)) for column in zip(*table)]
+    for row in table:
+        print("  ".join(cell.ljust(width) for cell, width in zip(row, widths)).rstrip())
+    yours = sum(author == "YOURS" for _, _, author in rows)
+    print(f"\nYou wrote {yours} of these {len(rows)} pieces.")
