@@ -8,49 +8,72 @@ from xuhogg.regions import Region, find_regions
 MIN_AREA = 40  # pixels: anything smaller has too short a boundary for 40 control points
 MIN_PIECE = 0.01  # of the body's area: anything smaller is a speck, not a head or a foot
 MAX_GAP = 0.07  # of the body's height
-MIN_GAP = 5.0  # pixels: so wide a gap is always bridged
+MIN_GAP = 6.0  # pixels: so wide a gap is bridged however small the body
+MOST_PIECES = 200  # a frame with more is noise
 
 
 def find_people(mask: np.ndarray, min_area: float = MIN_AREA) -> list[Region]:
     """The large regions, largest first, each joined to any head or foot cut off from it."""
-    pieces = find_regions(mask, min_area / 10)
+    pieces = find_regions(mask, min_area / 10)[:MOST_PIECES]
     people = []
     while pieces and pieces[0].area >= min_area:
         body, *others = pieces
-        pieces, smallest = [], MIN_PIECE * body.area
+        pieces = []
         for piece in others:
-            joined = join(body, piece) if piece.area >= smallest else None
-            if joined:
-                body = joined
+            line = bridge(body, piece) if may_belong(piece, body) else []
+            if len(line):
+                body = join(body, piece, line)
             else:
                 pieces.append(piece)
         people.append(body)
     return people
 
 
-def join(body: Region, piece: Region) -> Region | None:
-    """Both as one region, with the gap between them bridged; None if they are too far apart."""
-    reach = max(MAX_GAP * len(body.mask), MIN_GAP)
-    boxes = np.array([body.box, piece.box])
-    lows, highs = boxes[:, :2], boxes[:, :2] + boxes[:, 2:]
-    if np.any(lows.max(axis=0) - highs.min(axis=0) > reach):
-        return None
+def is_flat(region: Region) -> bool:
+    """Whether a region is too low for its width to be people, even several abreast."""
+    height, width = region.mask.shape
+    return width > 3 * height
 
-    # Draw a line from each point of the piece's boundary to the body, where that is near.
-    shore, far_shore = trace_boundary(piece.mask) + lows[1], trace_boundary(body.mask) + lows[0]
-    distances = np.linalg.norm(shore[:, None] - far_shore, axis=-1)
+
+def reach(body: Region) -> float:
+    return max(MAX_GAP * len(body.mask), MIN_GAP)
+
+
+def may_belong(piece: Region, body: Region) -> bool:
+    """Whether the piece's box is near the body's, and it is neither a speck nor a companion."""
+    (x, y, w, h), (body_x, body_y, body_w, body_h) = piece.box, body.box
+    shared_columns = min(x + w, body_x + body_w) - max(x, body_x)  # negative across a gap
+    shared_rows = min(y + h, body_y + body_h) - max(y, body_y)
+    if min(shared_columns, shared_rows) < -reach(body):
+        return False
+    return piece.area >= MIN_PIECE * body.area and shared_rows < 0.6 * body_h
+
+
+def bridge(body: Region, piece: Region) -> np.ndarray:
+    """Points x, y, (N, 2), that span the gap where it is narrowest; none if it is too wide."""
+    near, far = shore(piece), shore(body)
+    distances = np.hypot(near[:, :1] - far[:, 0], near[:, 1:] - far[:, 1])
     gaps = distances.min(axis=1)
-    if gaps.min() > reach:
-        return None
-    near = gaps <= gaps.min() + 1.5
-    ends = shore[near], far_shore[distances[near].argmin(axis=1)]
-    bridge = np.linspace(*ends, num=int(2 * reach) + 6).reshape(-1, 2)
+    starts = gaps <= min(gaps.min() + 1.5, reach(body))
+    ends = far[distances[starts].argmin(axis=1)]
+    return np.linspace(near[starts], ends, num=int(2 * reach(body))).reshape(-1, 2)
 
-    corner = lows.min(axis=0)
-    width, height = highs.max(axis=0) - corner
+
+def shore(region: Region) -> np.ndarray:
+    """The region's boundary in the image, thinned to at most a thousand points."""
+    points = trace_boundary(region.mask) + (region.left, region.top)
+    return points[:: len(points) // 1000 + 1]
+
+
+def join(body: Region, piece: Region, line: np.ndarray) -> Region:
+    """One region of both, and of the pixels under the points of `line`."""
+    boxes = np.array([body.box, piece.box])
+    corner = boxes[:, :2].min(axis=0)
+    width, height = (boxes[:, :2] + boxes[:, 2:]).max(axis=0) - corner
+    left, top = corner.tolist()
     mask = np.zeros((height, width), dtype=bool)
-    for part, (x, y) in zip((body, piece), lows - corner):
-        mask[Region(y, x, part.mask).window] |= part.mask
-    x, y = np.minimum(bridge - corner, (width - 1, height - 1)).astype(int).T
+    for part in (body, piece):
+        mask[Region(part.top - top, part.left - left, part.mask).window] |= part.mask
+    x, y = np.minimum(line - corner, (width - 1, height - 1)).astype(int).T
     mask[y, x] = True
-    return Region(int(corner[1]), int(corner[0]), mask)
+    return Region(top, left, mask)

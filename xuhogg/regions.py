@@ -38,6 +38,15 @@ class Region:
         x, y, w, h = self.box
         return x == 0 or y == 0 or x + w == shape[1] or y + h == shape[0]
 
+    def padded(self, margin: int, shape: tuple[int, ...]) -> "Region":
+        """The same pixels in a window wider by `margin` all round, as far as the image allows."""
+        x, y, w, h = self.box
+        top, left = max(y - margin, 0), max(x - margin, 0)
+        bottom, right = min(y + h + margin, shape[0]), min(x + w + margin, shape[1])
+        mask = np.zeros((bottom - top, right - left), dtype=bool)
+        mask[y - top : y - top + h, x - left : x - left + w] = self.mask
+        return Region(top, left, mask)
+
 
 def find_regions(mask: np.ndarray, min_area: float = 1) -> list[Region]:
     """The regions of at least `min_area` pixels, largest first. Diagonal neighbours connect."""

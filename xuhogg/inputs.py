@@ -1,0 +1,72 @@
+"""Silhouettes and walks from the files that users bring."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from labkit.archive import load_arrays, require
+from labkit.command import progress
+from labkit.errors import InputError
+from labkit.video import Video
+from xuhogg import silhouette
+from xuhogg.tracking import segmentation
+from xuhogg.walks import SHORTEST, Walk, find_walks
+
+METHODS = ("improved", "paper")
+
+
+def read_walks(path: Path | str, method: str = "improved") -> list[Walk]:
+    """Every pass across the view in a video, an .npz of masks or a folder of mask images."""
+    walks = find_walks(read_masks(path, method), shortest=1)
+    longest = max((len(walk.frames) for walk in walks), default=0)
+    if longest == 0:
+        raise InputError(f"{path}: no walker found who is wholly inside the picture")
+    if longest < SHORTEST:
+        raise InputError(
+            f"{path}: the walk is too short: the walker is wholly in view for {longest} "
+            f"frames in a row, and one pattern needs {SHORTEST}"
+        )
+    return [walk for walk in walks if len(walk.frames) >= SHORTEST]
+
+
+def read_masks(path: Path | str, method: str = "improved") -> Iterator[np.ndarray]:
+    """One mask per frame, bool (H, W): read as it is, or segmented if the frames are pictures."""
+    if Path(path).suffix.lower() == ".npz":
+        arrays = load_arrays(path)
+        require(path, arrays, {"masks": (None, None, None)})
+        return map(as_mask, arrays["masks"])
+    video = Video(path)
+    if video.files and all(map(is_mask, video)):
+        return (as_mask(frame[..., 0]) for frame in Watched(video))
+    return segment_video(video, method)
+
+
+def segment_video(video: Video, method: str) -> Iterator[np.ndarray]:
+    if method == "paper":
+        return silhouette.segment(Watched(video))
+    return segmentation.segment(Watched(video), video.fps)
+
+
+def is_mask(image: np.ndarray) -> bool:
+    """Whether an RGB image is grey, and black wherever it is not white or near an outline."""
+    grey = image[..., 0]
+    between = (grey > 16) & (grey < 239)
+    return bool((image == grey[..., None]).all() and between.mean() < 0.1)
+
+
+def as_mask(image: np.ndarray) -> np.ndarray:
+    """On is 1 in a mask of 0 and 1, and nearly white in any other (CDnet's greys are off)."""
+    return image > (0.5 if image.max(initial=0) <= 1 else 0.7 * 255)
+
+
+@dataclass
+class Watched:
+    """A video that shows a progress bar each time it is read."""
+
+    video: Video
+
+    def __iter__(self) -> Iterator[np.ndarray]:
+        frames: Iterable[np.ndarray] = progress(self.video, self.video.path.name, self.video.count)
+        return iter(frames)

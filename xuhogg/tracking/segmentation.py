@@ -1,0 +1,58 @@
+"""The default silhouettes: the streaming foreground finds people, then each is drawn finely."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from xuhogg.background import difference, sample_frames
+from xuhogg.morphology import closing, dilate, opening
+from xuhogg.people import find_people
+from xuhogg.shadows import box_sum, find_shadow
+from xuhogg.silhouette import silhouettes
+from xuhogg.tracking.foreground import Foreground
+
+CONTRAST = 0.3  # of a person's usual difference from the background
+ALIKE = 25  # grey levels
+
+
+def segment(frames: Iterable[np.ndarray], fps: float = 25.0) -> Iterator[np.ndarray]:
+    """One mask of filled silhouettes, bool (H, W), for each RGB frame.
+
+    `frames` is read twice, first for the background: give a list, an array or a Video.
+    """
+    foreground = Foreground(sample_frames(frames), fps)
+    for frame in frames:
+        rough, mask = np.zeros((2, *frame.shape[:2]), dtype=bool)
+        for region in foreground.movers(frame):
+            rough[region.window] |= region.mask
+        for person in find_people(closing(rough, 2, 1)):
+            person = person.padded(2, frame.shape)
+            images = frame[person.window], foreground.background[person.window]
+            mask[person.window] |= redraw(*images, person.mask, foreground.threshold)
+        yield silhouettes(mask)
+
+
+def redraw(
+    frame: np.ndarray, background: np.ndarray, rough: np.ndarray, threshold: float
+) -> np.ndarray:
+    """One person's mask, (h, w), from a `rough` one and both images under it, (h, w, 3)."""
+    # A bold figure has a wide halo of blur, and a faint one needs every pixel it can get.
+    d = difference(frame, background)
+    own_threshold = np.clip(CONTRAST * np.median(d[rough]), 0.6 * threshold, 2 * threshold)
+    mask = opening(dilate(rough, 2, 2) & (d > own_threshold), 1, 0)
+    mask &= ~find_shadow(frame, background, mask)
+    size = max(len(mask) // 100, 1)
+    return closing(opening(mask | camouflaged(frame, mask, 4 * size), 1, 0), 2 * size, size)
+
+
+def camouflaged(frame: np.ndarray, mask: np.ndarray, reach: int) -> np.ndarray:
+    """The pixels in narrow gaps of the mask that have the colour of the body around them.
+
+    There the background happens to match the clothes. The gap between two legs has the
+    background's own colour, and so stays open.
+    """
+    gaps = closing(mask, reach, reach)
+    neighbours = np.maximum(box_sum(mask, reach), 1)
+    for channel in np.moveaxis(frame, 2, 0):
+        gaps &= np.abs(channel - box_sum(channel * mask, reach) / neighbours) < ALIKE
+    return gaps
