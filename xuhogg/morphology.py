@@ -50,3 +50,13 @@ def with_margin(mask: np.ndarray, ry: int, rx: int) -> np.ndarray:
     padded = np.zeros((height + 2 * ry, width + 2 * rx), dtype=bool)
     padded[ry : ry + height, rx : rx + width] = mask
     return padded
+
+
+def box_sum(image: np.ndarray, reach: int) -> np.ndarray:
+    """Each pixel's sum over the square around it, (H, W), as differences of running totals."""
+    for _ in range(2):  # down the columns, then down those of the transpose
+        totals = np.zeros((len(image) + 2 * reach + 1, image.shape[1]), dtype=np.float32)
+        totals[reach + 1 : reach + 1 + len(image)] = image
+        totals = totals.cumsum(axis=0)
+        image = (totals[2 * reach + 1 :] - totals[: len(image)]).T
+    return image

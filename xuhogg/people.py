@@ -20,8 +20,7 @@ def find_people(mask: np.ndarray, min_area: float = MIN_AREA) -> list[Region]:
         body, *others = pieces
         pieces = []
         for piece in others:
-            line = bridge(body, piece) if may_belong(piece, body) else []
-            if len(line):
+            if may_belong(piece, body) and len(line := bridge(body, piece)):
                 body = join(body, piece, line)
             else:
                 pieces.append(piece)
@@ -41,12 +40,9 @@ def reach(body: Region) -> float:
 
 def may_belong(piece: Region, body: Region) -> bool:
     """Whether the piece's box is near the body's, and it is neither a speck nor a companion."""
-    (x, y, w, h), (body_x, body_y, body_w, body_h) = piece.box, body.box
-    shared_columns = min(x + w, body_x + body_w) - max(x, body_x)  # negative across a gap
-    shared_rows = min(y + h, body_y + body_h) - max(y, body_y)
-    if min(shared_columns, shared_rows) < -reach(body):
-        return False
-    return piece.area >= MIN_PIECE * body.area and shared_rows < 0.6 * body_h
+    columns, rows = piece.shared(body)
+    near = min(columns, rows) >= -reach(body)
+    return near and piece.area >= MIN_PIECE * body.area and rows < 0.6 * len(body.mask)
 
 
 def bridge(body: Region, piece: Region) -> np.ndarray:

@@ -5,6 +5,7 @@ only a few thousand runs, so we join runs instead of pixels.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -19,7 +20,7 @@ class Region:
     left: int
     mask: np.ndarray
 
-    @property
+    @cached_property
     def area(self) -> int:
         return int(np.count_nonzero(self.mask))
 
@@ -37,6 +38,11 @@ class Region:
     def touches_edge(self, shape: tuple[int, ...]) -> bool:
         x, y, w, h = self.box
         return x == 0 or y == 0 or x + w == shape[1] or y + h == shape[0]
+
+    def shared(self, other: "Region") -> tuple[int, int]:
+        """How many columns and how many rows the two boxes share; negative across a gap."""
+        (x, y, w, h), (X, Y, W, H) = self.box, other.box
+        return min(x + w, X + W) - max(x, X), min(y + h, Y + H) - max(y, Y)
 
     def padded(self, margin: int, shape: tuple[int, ...]) -> "Region":
         """The same pixels in a window wider by `margin` all round, as far as the image allows."""
@@ -117,6 +123,14 @@ def paint_runs(
     changes[-1] = height * width
     off_on_off = np.arange(len(changes) - 1) % 2 == 1
     return np.repeat(off_on_off, changes[1:] - changes[:-1]).reshape(shape)
+
+
+def run_lengths(mask: np.ndarray) -> np.ndarray:
+    """For each on pixel, the length of its run; 0 for the others."""
+    _, starts, stops = find_runs(mask)
+    lengths = np.zeros(mask.shape, dtype=int)
+    lengths[mask] = np.repeat(stops - starts, stops - starts)
+    return lengths
 
 
 def fill_holes(mask: np.ndarray) -> np.ndarray:

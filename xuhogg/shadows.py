@@ -1,14 +1,14 @@
 """Shadows: pixels that have changed, although nothing covers them.
 
 A shadow dims the ground and keeps its colour. But so do grey trousers on a grey road, and in
-grey video so does everything dark. Two more clues tell them apart: the ground's texture shows
-through a shadow, and a shadow lies flat where a leg stands up.
+grey video so does everything dark. So we call such pixels only "dim", call the rest of a
+region "solid", and ask where the dim ones lie and whether the ground's texture shows through.
 """
 
 import numpy as np
 
-from xuhogg.morphology import opening
-from xuhogg.regions import Region, find_runs
+from xuhogg.morphology import box_sum, erode
+from xuhogg.regions import Region, run_lengths
 
 DARKEST = 0.45  # of the background's brightness
 TINT = 0.06  # how far a shadow's colour may stray, as a share of the background's brightness
@@ -28,49 +28,42 @@ def without_shadows(regions: list[Region], frame: np.ndarray, background: np.nda
 
 def find_shadow(frame: np.ndarray, background: np.ndarray, mask: np.ndarray) -> np.ndarray:
     """The shadow within one region, `mask` (h, w), given both images under it, (h, w, 3)."""
-    F, B = (np.moveaxis(image, 2, 0).astype(np.float32, order="C") for image in (frame, background))
-    f, b = F.sum(axis=0) / 3, B.sum(axis=0) / 3 + 1
-    ratio = f / b
+    height, width = mask.shape
+    F, B = (image.transpose(2, 0, 1).astype(np.float32, order="C") for image in (frame, background))
+    dim = mask & is_dimmed(F, B)
+    solid = erode(mask & ~dim, 0, 1)
+    solid_rows = np.flatnonzero(solid.any(axis=1))
+    if len(solid_rows) == 0 and width > 1.3 * height:
+        return dim  # a shadow on its own, cast by a foot in the air
+
+    # A shadow lies flat, where a leg stands up.
+    hips, soles = int(HIPS * height), solid_rows.max(initial=0)
+    ground = np.zeros_like(dim)
+    ground[hips:] = run_lengths(dim[hips:]) >= run_lengths(dim[hips:].T).T
+
+    if soles > KNEES * height and np.count_nonzero(solid_rows >= hips) > 0.9 * (soles - hips):
+        # The legs are solid, so we know where they are and where they end.
+        ground[: int(KNEES * soles)] &= ~solid.any(axis=0)
+        ground[soles + 1 :] = True
+        return dim & ground
+
+    texture = shows_through(F.mean(axis=0), B.mean(axis=0)) * erode(dim, 1, 1)
+    votes = texture + np.where(ground, POSTURE, -POSTURE) * dim
+    return dim & (box_sum(votes, 2 + height // 40) > 0)
+
+
+def is_dimmed(F: np.ndarray, B: np.ndarray) -> np.ndarray:
+    """Where F ≈ ratio · B, with one ratio below 1 for R, G and B. Both are float, (3, h, w)."""
+    brightness = B.sum(axis=0) / 3 + 1
+    ratio = F.sum(axis=0) / 3 / brightness
     tint = np.abs(F - ratio * B).max(axis=0)
-    dim = mask & (ratio > DARKEST) & (ratio < 1) & (tint < TINT * b + NOISE)
-    if not opening(dim, 1, 1).any():
-        return np.zeros_like(mask)
-    votes = shows_through(f, b, ratio) + np.where(on_ground(dim, mask & ~dim), POSTURE, -POSTURE)
-    return dim & (box_sum(votes * dim, 2 + len(mask) // 40) > 0)
+    return (ratio > DARKEST) & (ratio < 1) & (tint < TINT * brightness + NOISE)
 
 
-def shows_through(f: np.ndarray, b: np.ndarray, ratio: np.ndarray) -> np.ndarray:
-    """How much better the frame's slopes are explained by the dimmed background's than by none."""
-    evidence = np.zeros_like(f)
+def shows_through(f: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """How much better the slopes of grey image f are explained by b's, dimmed, than by none."""
+    evidence, ratio = np.zeros_like(f), f / (b + 1)
     for votes, seen, behind, dimming in ((evidence, f, b, ratio), (evidence.T, f.T, b.T, ratio.T)):
         slope, expected = seen[2:] - seen[:-2], dimming[1:-1] * (behind[2:] - behind[:-2])
         votes[1:-1] += np.abs(slope) - np.abs(slope - expected)
     return evidence
-
-
-def on_ground(dim: np.ndarray, solid: np.ndarray) -> np.ndarray:
-    """The dim pixels that lie flat below the hips, or beyond the soles of the solid ones."""
-    ground = run_lengths(dim) > run_lengths(dim.T).T
-    ground[: int(HIPS * len(dim))] = False
-    soles = np.flatnonzero(opening(solid, 1, 1).any(axis=1)).max(initial=0)
-    if soles > KNEES * len(dim):
-        ground[soles:] = True
-    return ground
-
-
-def run_lengths(mask: np.ndarray) -> np.ndarray:
-    """For each on pixel, the length of its run."""
-    _, starts, stops = find_runs(mask)
-    lengths = np.zeros(mask.shape, dtype=int)
-    lengths[mask] = np.repeat(stops - starts, stops - starts)
-    return lengths
-
-
-def box_sum(image: np.ndarray, reach: int) -> np.ndarray:
-    """Each pixel's sum over the square around it, as differences of running totals."""
-    for _ in range(2):
-        totals = np.zeros((len(image) + 2 * reach + 1, image.shape[1]), dtype=np.float32)
-        totals[reach + 1 : -reach] = image
-        totals = totals.cumsum(axis=0)
-        image = (totals[2 * reach + 1 :] - totals[: len(image)]).T
-    return image

@@ -10,7 +10,7 @@ from xuhogg.people import MIN_AREA, find_people, is_flat
 from xuhogg.regions import fill_holes, find_regions
 from xuhogg.shadows import without_shadows
 
-THRESHOLD = 35  # grey levels
+THRESHOLD = 30  # grey levels
 
 
 def segment(frames: Iterable[np.ndarray], threshold: int = THRESHOLD) -> Iterator[np.ndarray]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from xuhogg.background import difference, median_image
 from xuhogg.morphology import dilate, opening
-from xuhogg.people import is_flat
+from xuhogg.people import is_flat, reach
 from xuhogg.regions import Region, find_regions
 from xuhogg.shadows import without_shadows
 from xuhogg.tracking.ghosts import is_ghost, with_fringe
@@ -62,12 +62,14 @@ class Foreground:
         """The regions that differ from the background, and move or look like someone standing."""
         d = difference(frame, self.background)
         changed = opening(d > self.threshold, 1, 0)
-        movers = []
+        movers: list[Region] = []
         for region in find_regions(changed, max(SMALLEST, changed.size / 10_000)):
             moved = difference(frame[region.window], earlier[region.window]) > self.threshold
-            if is_common(moved, region):
+            # A scrap of a larger mover is spared the other tests, which it might well fail.
+            scrap = any(min(region.shared(mover)) >= -reach(mover) for mover in movers)
+            if scrap or is_common(moved, region):
                 movers.append(region)
-            elif is_ghost(region, changed, frame, self.background):
+            elif is_ghost(region, frame, self.background):
                 self.erase(with_fringe(region, frame.shape), frame)
             elif is_common(d[region.window] > 2 * self.threshold, region) and not is_flat(region):
                 movers.append(region)  # a faint or flat one is a patch of light, left to be learnt
@@ -98,7 +100,7 @@ class Foreground:
 
 def is_common(pixels: np.ndarray, region: Region) -> bool:
     """Whether more than a tenth of the region is among these pixels of its window."""
-    return np.count_nonzero(pixels & region.mask) > 0.1 * region.area
+    return int(np.count_nonzero(pixels & region.mask)) > 0.1 * region.area
 
 
 def light_gain(frame: np.ndarray, background: np.ndarray) -> np.ndarray:

@@ -15,14 +15,11 @@ REACH = 2  # pixels on either side of the boundary, since real edges are blurred
 CLEARLY = 2.0  # times as strong
 
 
-def is_ghost(
-    region: Region, changed: np.ndarray, frame: np.ndarray, background: np.ndarray
-) -> bool:
-    """Whether the boundary of what has `changed` there is clearly an edge of the background."""
-    # Its neighbours are judged with it: one scrap of a real person may well look like a ghost.
-    window = region.padded(2 * REACH + len(region.mask) // 4, frame.shape).window
-    in_frame = edge_strength(frame[window], changed[window])
-    return edge_strength(background[window], changed[window]) > CLEARLY * in_frame
+def is_ghost(region: Region, frame: np.ndarray, background: np.ndarray) -> bool:
+    """Whether the region's boundary is clearly more of an edge in the background."""
+    region = region.padded(2 * REACH, frame.shape)
+    in_frame = edge_strength(frame[region.window], region.mask)
+    return edge_strength(background[region.window], region.mask) > CLEARLY * in_frame
 
 
 def edge_strength(image: np.ndarray, mask: np.ndarray) -> int:

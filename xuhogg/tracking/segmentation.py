@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from xuhogg.background import difference, sample_frames
-from xuhogg.morphology import closing, dilate, opening
+from xuhogg.morphology import box_sum, closing, dilate, opening
 from xuhogg.people import find_people
-from xuhogg.shadows import box_sum, find_shadow
+from xuhogg.shadows import find_shadow
 from xuhogg.silhouette import silhouettes
 from xuhogg.tracking.foreground import Foreground
 
