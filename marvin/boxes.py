@@ -53,8 +53,10 @@ def select_columns(path: Path, rows: list[Row]) -> tuple[int, list[Row]]:
         if set(BOX) <= set(names):
             if any(names.count(name) > 1 for name in BOX):
                 raise InputError(f"{path}, line {header.line}: x, y, w or h heads two columns")
-            columns = [names.index(name) for name in ("frame", *BOX) if name in names]
             data = [row for row in rows[k + 1 :] if column_names(row) != names]
+            if header.cells[0] == "#" and all(len(row.cells) < len(names) for row in data):
+                del names[0]  # "# x y w h", as np.savetxt writes it
+            columns = [names.index(name) for name in ("frame", *BOX) if name in names]
             return header.line + 1, pick(path, data, columns, len(names))
 
     k = next((k for k, row in enumerate(rows) if all(map(is_value, row.cells))), len(rows))

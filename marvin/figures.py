@@ -73,7 +73,8 @@ def draw_learning_curve(
 def draw_weights(frame: np.ndarray, head: Head, view: View, figure: Figure | None = None) -> Figure:
     """Fig. 5: the frame with the estimate boxed, the saliency map, the kernels and each c."""
     figure = figure or Figure(figsize=(8, 5.6), layout="constrained")
-    above, below = map(figure.add_subfigure, figure.add_gridspec(2, 1, height_ratios=(3, 2)))
+    grid = figure.add_gridspec(2, 1, height_ratios=(3, 2))
+    above, below = figure.add_subfigure(grid[0]), figure.add_subfigure(grid[1])
     picture, saliency = above.subplots(1, 2)
     extent = (0, frame.shape[1], frame.shape[0], 0)
     show(picture, frame, f"confidence {head.confidence:.2f}", extent=extent)

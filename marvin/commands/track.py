@@ -106,7 +106,7 @@ def first_box(box: np.ndarray | None, video: Video) -> Iterator[np.ndarray]:
 def true_boxes(path: Path, video: Video, span: range) -> np.ndarray:
     """A box for each frame of `span`, from a file that covers the span or the whole video."""
     boxes = read_boxes(path, video.count)
-    if len(boxes) == video.count:
+    if len(boxes) in (video.count, span.stop):  # it starts where the video does
         boxes = boxes[span.start : span.stop]
     if len(boxes) != len(span):
         raise InputError(
