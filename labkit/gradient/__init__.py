@@ -1,7 +1,8 @@
 """A gradient checker that says what is wrong.
 
-In reading order: slopes (one derivative), noise (the loss's round-off), probe (which entries to
-measure), comparison, mistakes (their names), check (the whole), then report, plots and table.
+In reading order: slopes (one derivative), noise (the loss's round-off), probe (the user's loss),
+search (which entries to measure), comparison, mistakes (their names), verdict, check (the whole);
+then report, plots and table.
 """
 
 from labkit.gradient.check import check_gradient

@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from labkit.gradient.comparison import Comparison, compare
-from labkit.gradient.mistakes import diagnose, factor
 from labkit.gradient.noise import EPSILON
 from labkit.gradient.probe import Loss, Params, Probe, evaluate
 from labkit.gradient.report import Finding, Report
+from labkit.gradient.verdict import examine
 
 
 def check_gradient(
@@ -27,22 +26,25 @@ def check_gradient(
     error let pass on top of round-off; `seed` picks the random directions.
     """
     x, analytic = as_float64(params, "params"), as_float64(grads, "grads")
-    if not np.isfinite(value := evaluate(loss, x)):
+    value = evaluate(loss, x)
+    if not np.isfinite(value):
         return Report(
             [Finding(name, "not finite", f"the loss is not finite: {value}") for name in x]
         )
-    findings = []
     if repeats(loss, x, value, times=2):
         epsilon = precision([*params.values(), *grads.values()])
-        for name in x:
-            probe = Probe(loss, x, name, seed)
-            findings.append(examine(probe, analytic.get(name), tolerance, epsilon))
-    # A random loss can repeat itself by luck, so ask again before blaming the gradient.
-    if len(findings) < len(x) or not (Report(findings) or repeats(loss, x, value, times=20)):
-        message = "the loss is not deterministic: fix its random numbers, and reset its state"
-        return Report([Finding(name, "not deterministic", message) for name in x])
-    message = "not checked: there is no parameter of this name"
-    return Report(findings + [Finding(name, "unused", message) for name in grads if name not in x])
+        findings = examine_all(
+            [Probe(loss, x, name, seed) for name in x], analytic, tolerance, epsilon
+        )
+        unused = "not checked: there is no parameter of this name"
+        report = Report(
+            findings + [Finding(name, "unused", unused) for name in grads if name not in x]
+        )
+        # A random loss can repeat itself by luck, so ask again before blaming the gradient.
+        if report.ok or repeats(loss, x, value, times=20):
+            return report
+    message = "the loss is not deterministic: fix its random numbers, and reset its state"
+    return Report([Finding(name, "not deterministic", message) for name in x])
 
 
 def as_float64(arrays: Mapping[str, Any], what: str) -> Params:
@@ -66,48 +68,20 @@ def repeats(loss: Loss, x: Params, value: float, times: int) -> bool:
     return all(abs(evaluate(loss, x) - value) <= 4 * EPSILON * abs(value) for _ in range(times))
 
 
-def examine(probe: Probe, a: np.ndarray | None, tolerance: float, epsilon: float) -> Finding:
-    """The finding for one parameter, whose analytic gradient is `a`."""
-    name, shape = probe.name, probe.params[probe.name].shape
-    if a is None:
-        return Finding(name, "missing", "missing: grads has nothing under this name")
-    if a.shape != shape:
-        shapes = f"{a.shape}, but the parameter's is {shape}"
-        turned = a.T.shape == shape and a.squeeze().ndim > 1
-        if turned and examine(probe, a.T, tolerance, epsilon).verdict == "right":
-            return Finding(name, "transposed", f"transposed: its shape is {shapes}")
-        return Finding(name, "shape", f"wrong shape: {shapes}")
-    if a.size == 0:
-        return Finding(name, "unused", "not checked: it is empty")
-    if not np.isfinite(a).all():
-        index = tuple(np.argwhere(~np.isfinite(a))[0].tolist())
-        where = f" at {list(index)}" if index else ""
-        return Finding(name, "not finite", f"not finite: {a[index]}{where}", index=index)
-    floor = 0.0
-    if epsilon > EPSILON:
-        # In float32, 1 − tanh²(12) is 0. Such errors go with the slope the loss has elsewhere.
-        tolerance = max(tolerance, min(200 * epsilon, 0.02))
-        change = abs(probe.line(probe.entries, -probe.x)(1.0) - probe.centre)
-        floor = 8 * epsilon * change / probe.scale if np.isfinite(change) else 0.0
-    return judge(probe, compare(probe, a, tolerance, floor))
-
-
-def judge(probe: Probe, c: Comparison) -> Finding:
-    finding = Finding(probe.name, "right", "right", True, c.error, c.worst, None, c, probe)
-    if c.wrong.any():
-        finding.verdict, finding.message = diagnose(c)
-        finding.factor = factor(c) if finding.verdict == "factor" else None
-        return finding
-    if c.resolution > 0.1:
-        finding.verdict, finding.error = "floor", np.nan
-        finding.message = "zero or below the round-off floor, both analytically and numerically"
-        finding.checked = c.responds or probe.centre == 0
-    elif c.error > c.tolerance / 10:
-        finding.message = (
-            f"right, as far as round-off shows (to {max(c.resolution, c.tolerance):.0e})"
-        )
-    if c.kinks.any():
-        finding.index = tuple(np.argwhere(c.kinks)[0].tolist())
-        finding.verdict = "kink"
-        finding.message = f"a kink or tie within one step of {finding.entry}"
-    return finding
+def examine_all(
+    probes: list[Probe], analytic: Params, tolerance: float, epsilon: float
+) -> list[Finding]:
+    """A finding for each parameter, allowing for round-off in the loss and in the gradient."""
+    # A float32 term that stands still under one parameter shows its round-off under another.
+    shared = max((p.noise for p in probes if p.noise < 1e-5 * abs(p.centre)), default=0.0)
+    steepest = max((np.abs(a[np.isfinite(a)]).max(initial=0) for a in analytic.values()), default=0)
+    findings = []
+    for probe in probes:
+        probe.noise = max(probe.noise, shared)
+        floor = 0.0
+        if epsilon > EPSILON:
+            # In float32, 1 − tanh²(12) is 0. Such errors go with the slopes found elsewhere.
+            floor = 8 * epsilon * max(steepest, probe.mean_slope())
+            tolerance = max(tolerance, min(200 * epsilon, 0.02))
+        findings.append(examine(probe, analytic.get(probe.name), tolerance, floor))
+    return findings

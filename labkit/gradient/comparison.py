@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from labkit.gradient.probe import Probe, choose_entries, norm
-from labkit.gradient.slopes import RATIO, Slope, slope_at
+from labkit.gradient.probe import Probe
+from labkit.gradient.search import choose_entries, norm
+from labkit.gradient.slopes import Slope
 
 
 @dataclass
@@ -18,6 +19,7 @@ class Comparison:
     uncertainty: np.ndarray  # of the numerical gradient
     judged: np.ndarray  # measured, and not on a kink
     kinks: np.ndarray  # on a kink or within a step of one
+    strays: np.ndarray  # on a kink, and not between the slopes on its two sides
     responds: bool  # the loss moved by far more than its round-off
     tolerance: float
 
@@ -54,11 +56,14 @@ class Comparison:
         return norm(self.uncertainty[self.judged]) / self.size if self.size else np.inf
 
     @cached_property
-    def worst(self) -> tuple[int, ...]:
-        """The index of the largest difference, among the wrong entries if there are any."""
+    def worst_flat(self) -> int:
+        """Where the difference is largest, among the wrong entries if there are any."""
         among = self.wrong if self.wrong.any() else self.judged
-        flat = np.argmax(np.where(among, self.difference, -1))
-        return tuple(int(i) for i in np.unravel_index(flat, self.analytic.shape))
+        return int(np.argmax(np.where(among, self.difference, -1)))
+
+    @cached_property
+    def worst(self) -> tuple[int, ...]:
+        return tuple(int(i) for i in np.unravel_index(self.worst_flat, self.analytic.shape))
 
 
 def compare(probe: Probe, analytic: np.ndarray, tolerance: float, floor: float) -> Comparison:
@@ -79,16 +84,17 @@ def compare(probe: Probe, analytic: np.ndarray, tolerance: float, floor: float) 
         uncertainty=spread([slope.uncertainty + floor for slope in slopes], np.inf),
         judged=spread([not slope.on_kink for slope in slopes], False),
         kinks=spread([slope.on_kink or slope.near_kink for slope in slopes], False),
+        strays=spread(
+            [strays(slope, a) for slope, a in zip(slopes, analytic.flat[entries])], False
+        ),
         responds=any(map(responds, slopes)),
         tolerance=tolerance,
     )
 
 
+def strays(slope: Slope, a: float) -> bool:
+    return slope.on_kink and not abs(a - slope.value) <= 0.6 * abs(slope.jump) < np.inf
+
+
 def responds(slope: Slope) -> bool:
     return max(abs(slope.value), abs(slope.bend)) > 100 * slope.round_off
-
-
-def ladder(probe: Probe, entry: int) -> list[Slope]:
-    """One entry's slope at every step from far too long to far too short, for the plot."""
-    line = probe.line(entry)
-    return [slope_at(line, probe.scale / RATIO**k, probe.noise) for k in range(1, 25)]

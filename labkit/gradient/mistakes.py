@@ -6,7 +6,7 @@ from itertools import combinations, product
 import numpy as np
 
 from labkit.gradient.comparison import Comparison
-from labkit.gradient.probe import norm
+from labkit.gradient.search import norm
 
 Diagnosis = tuple[str, str]  # a verdict and a sentence for the reader
 
@@ -15,7 +15,7 @@ def diagnose(c: Comparison) -> Diagnosis:
     """A mistake is named only if undoing it mends the gradient and undoing no other does."""
     if not c.analytic.any():
         return "zero", "all zero, but the loss does depend on this parameter"
-    if not c.numerical[c.judged].any():
+    if not c.numerical[c.judged].any() and not c.responds:
         return "unknown", (
             "the loss does not change with this parameter, yet the gradient is not zero "
             "(does the loss read it from its argument?)"
@@ -40,7 +40,8 @@ def repairs(c: Comparison) -> Iterator[tuple[str, str, np.ndarray]]:
     yield "sign", "wrong sign", -a
     k = factor(c)
     if k and not mends(c, -a) and (significant(c).sum() > 1 or is_round(k, c)):
-        yield "factor", f"a constant factor: it is {k:.6g} times the true gradient", a / k
+        digits = max(3, round(-np.log10(c.resolution + c.tolerance)))
+        yield "factor", f"a constant factor: it is {k:.{digits}g} times the true gradient", a / k
     for i, j in combinations(axes, 2):
         if a.shape[i] == a.shape[j]:
             yield "transposed", f"transposed: axes {i} and {j} are swapped", a.swapaxes(i, j)
@@ -51,7 +52,7 @@ def repairs(c: Comparison) -> Iterator[tuple[str, str, np.ndarray]]:
             along = ("axis " if count == 1 else "axes ") + " and ".join(map(str, some))
             yield (
                 "flipped",
-                f"flipped along {along} (convolution for correlation?)",
+                f"flipped along {along} (a convolution mixed up with a correlation?)",
                 np.flip(a, some),
             )
             for by in product((1, -1), repeat=count):
@@ -106,8 +107,8 @@ def is_round(k: float, c: Comparison) -> bool:
 
 def is_local(c: Comparison) -> bool:
     """Whether other entries are clearly right, and not merely too small to show the mistake."""
-    sharp = 100 * (c.difference + c.uncertainty) < np.median(c.difference[c.wrong])
-    return bool((significant(c) & ~c.wrong & sharp).any())
+    doubt = (c.difference + c.uncertainty)[significant(c) & ~c.wrong]
+    return doubt.size > 0 and bool(10 * np.median(doubt) < np.median(c.difference[c.wrong]))
 
 
 def places(c: Comparison) -> str:

@@ -22,17 +22,20 @@ def round_off(line: Line, scale: float) -> float:
 
     As a window narrows, the scatter due to curvature or a kink falls. Round-off stays.
     """
-    width = np.sqrt(2) * 1e-4 * scale
-    noise = spread = np.inf
+    width = np.sqrt(2) * 3e-3 * scale
+    noise = np.inf
+    # Fine detail that is as tall as the loss's large features is no round-off, though it stays.
+    far = np.array([line(scale * t) for t in (-0.3, -0.03, 0.0, 0.03, 0.3)])
+    relief = np.ptp(far[np.isfinite(far)]) if np.isfinite(far).any() else 0.0
     for _ in range(20):
         values = np.array([line(width * offset) for offset in OFFSETS])
         if np.isfinite(values).all():
             if len(set(values)) <= len(values) // 2:  # too narrow for the loss to notice
                 return noise if noise < np.inf else smallest_change(line, scale)
             scatter = float(np.abs(RESIDUAL @ (values - values[0])).max()) / 2
-            if scatter > noise / 4 and noise < 1e-3 * spread:
+            if scatter > noise / 4 and noise < 1e-4 * relief:
                 return max(noise, scatter)
-            noise, spread = scatter, float(np.ptp(values))
+            noise = scatter
         width /= 16
     return noise if noise < np.inf else 0.0
 

@@ -29,6 +29,11 @@ MISTAKES = (
 )
 
 
+def entry(name: str, index: tuple[int, ...]) -> str:
+    """An entry as one would type it: W[2, 0]."""
+    return f"{name}{list(index) if index else ''}"
+
+
 @dataclass
 class Finding:
     """The outcome for one parameter."""
@@ -47,21 +52,19 @@ class Finding:
     def wrong(self) -> bool:
         return self.verdict in MISTAKES
 
+    def severity(self) -> tuple[bool, float]:
+        return self.wrong, -1.0 if np.isnan(self.error) else self.error
+
     @property
     def error_text(self) -> str:
         return "-" if np.isnan(self.error) else f"{self.error:.1e}"
-
-    @property
-    def entry(self) -> str:
-        """The worst entry as one would type it: W[2, 0]."""
-        return f"{self.name}{list(self.index) if self.index else ''}"
 
     @property
     def evidence(self) -> str:
         if not self.wrong or self.comparison is None or self.index is None:
             return ""
         a, n = self.comparison.analytic[self.index], self.comparison.numerical[self.index]
-        return f"worst at {self.entry}: analytic {a:.8g}, numerical {n:.8g}"
+        return f"worst at {entry(self.name, self.index)}: analytic {a:.8g}, numerical {n:.8g}"
 
 
 @dataclass(repr=False)
@@ -95,6 +98,27 @@ class Report:
         if self.ok:
             return "Gradient check passed."
         return "Gradient check FAILED: nothing could be checked. Try another point."
+
+    def plot_steps(self, name: str | None = None) -> "Figure":
+        """Plot error against step size for a parameter, by default the worst. Calls the loss."""
+        from labkit.gradient.plots import plot_steps
+
+        finding, probe, comparison = self.measured(name)
+        return plot_steps(probe, comparison, entry(finding.name, comparison.worst))
+
+    def plot_entries(self, name: str | None = None) -> "Figure":
+        """Plot a map of the wrong entries of a parameter, by default the worst."""
+        from labkit.gradient.plots import plot_entries
+
+        finding, _, comparison = self.measured(name)
+        return plot_entries(comparison, f"{finding.name}: {finding.message}")
+
+    def measured(self, name: str | None) -> tuple[Finding, Probe, Comparison]:
+        candidates = self.findings if name is None else [self[name]]
+        for finding in sorted(candidates, key=Finding.severity, reverse=True):
+            if finding.probe and finding.comparison:
+                return finding, finding.probe, finding.comparison
+        raise ValueError(f"nothing to plot, for no derivative was measured. {self}")
 
     def __bool__(self) -> bool:
         return self.ok  # or `assert check_gradient(...)` could never fail

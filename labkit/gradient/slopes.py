@@ -32,14 +32,23 @@ class Slope:
     def too_long(self) -> bool:
         return self.truncation > self.round_off
 
+    @property
+    def stationary(self) -> bool:
+        """The loss clearly bends here, but as clearly has no slope to speak of."""
+        return abs(self.bend) > 100 * (abs(self.value) + self.uncertainty)
+
+
+def central_difference(line: Line, h: float) -> float:
+    return (line(h) - line(-h)) / (2 * h)
+
 
 def slope_at(line: Line, h: float, noise: float) -> Slope:
     """Central differences at h and 4h, combined so that their h² errors cancel (Richardson)."""
     values = [line(t) for t in (-RATIO * h, -h, 0.0, h, RATIO * h)]
     if not all(math.isfinite(value) for value in values):
         return Slope(h, 0.0, 0.0, math.inf, math.inf, 0.0, on_kink=True)
+    near, far = central_difference(line, h), central_difference(line, RATIO * h)
     far_left, left, _, right, far_right = (value - values[2] for value in values)
-    near, far = (right - left) / (2 * h), (far_right - far_left) / (2 * RATIO * h)
     bend, far_bend = (right + left) / h, (far_right + far_left) / (RATIO * h)
     jump = (RATIO * bend - far_bend) / (RATIO - 1)
     noise = max(noise, EPSILON * max(map(abs, values)) / 2)
@@ -55,15 +64,21 @@ def slope_at(line: Line, h: float, noise: float) -> Slope:
 
 def best_slope(line: Line, start: float, longest: float, noise: float, enough: float) -> Slope:
     """Move the step from `start` until the two errors balance or their sum is below `enough`."""
-    line = cache(line)  # neighbouring steps share three of their five values
+    line = cache(line)  # neighbouring steps share values, and each is used more than once
     slope = slope_at(line, start, noise)
-    if slope.too_long:
-        return shorten(line, slope, noise, enough)
-    while slope.uncertainty > enough and slope.step * RATIO <= longest:
+    slope = shorten(line, slope, noise, enough) if slope.too_long else slope
+    while not slope.too_long and not slope.near_kink and not slope.stationary:
+        if slope.uncertainty <= enough or slope.step * RATIO > longest:
+            break
         longer = slope_at(line, slope.step * RATIO, noise)
         if longer.uncertainty >= slope.uncertainty:
             break
         slope = longer
+    if not slope.on_kink and abs(slope.jump) > max(slope.round_off / 4, enough):
+        # Round-off, or a faint kink? Longer steps tell them apart.
+        long, longer = (slope_at(line, slope.step * RATIO**k, noise) for k in (1, 2))
+        if same_jump(long, longer):
+            return replace(long, on_kink=True)
     return slope
 
 
@@ -71,16 +86,22 @@ def shorten(line: Line, slope: Slope, noise: float, enough: float) -> Slope:
     """Shorten a step that is too long. How the error falls on the way gives a kink away.
 
     On a smooth curve it falls 16 to 256 times at each turn. On a kink it does not fall at all,
-    and beside one it collapses once the step no longer reaches the kink.
+    and beside one it collapses once the step no longer reaches the kink. Where the loss
+    itself jumps, it keeps rising.
     """
-    near_kink = False
+    near_kink, at_first = False, slope.truncation
     for _ in range(MOST_STEPS):
         if not slope.too_long or slope.uncertainty <= enough:
             break
         shorter = slope_at(line, slope.step / RATIO, noise)
-        steady = abs(shorter.jump - slope.jump) < 0.1 * abs(slope.jump)
-        if steady and abs(slope.jump) > max(slope.truncation / 2, slope.round_off):
+        if same_jump(shorter, slope) or shorter.truncation > 1e6 * at_first:
             return replace(shorter, on_kink=True)
         near_kink |= 1000 * shorter.uncertainty < slope.truncation < math.inf
         slope = shorter
     return replace(slope, near_kink=near_kink)
+
+
+def same_jump(short: Slope, long: Slope) -> bool:
+    """Whether two steps see one jump in the slope, which is neither curvature nor round-off."""
+    clear = abs(long.jump) > max(long.truncation / 2, long.round_off)
+    return clear and abs(short.jump - long.jump) < 0.1 * abs(long.jump)

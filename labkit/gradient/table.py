@@ -6,6 +6,7 @@ from typing import Any
 from labkit.command import print_table
 from labkit.gradient.check import check_gradient
 from labkit.gradient.probe import Loss
+from labkit.gradient.report import Finding
 
 TOLERANCE = 1e-7
 
@@ -21,14 +22,11 @@ def print_gradcheck(cases: Iterable[Case]) -> int:
         (equation, check_gradient(loss, params, grads, tolerance=TOLERANCE))
         for equation, loss, params, grads in cases
     ]
-    rows: dict[tuple[str, str], list] = {}
+    rows: dict[tuple[str, str], list[Finding]] = {}
     for equation, report in reports:
         for finding in report.findings:
             rows.setdefault((equation, finding.name), []).append(finding)
-    worst = {
-        key: max(found, key=lambda f: (f.wrong, f.error >= 0, f.error))
-        for key, found in rows.items()
-    }
+    worst = {key: max(findings, key=Finding.severity) for key, findings in rows.items()}
     print_table(
         ["equation", "parameter", "worst error", "finding"],
         [[*key, finding.error_text, finding.message] for key, finding in worst.items()],
