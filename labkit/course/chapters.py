@@ -7,6 +7,7 @@ import copy
 import json
 import re
 from dataclasses import dataclass
+from importlib import metadata
 from pathlib import Path
 
 from labkit.course.exercise import Exercise
@@ -21,6 +22,10 @@ class Task:
     exercise: Exercise
     statement: str
     index: int
+
+    @property
+    def title(self) -> str:
+        return self.statement.splitlines()[0].partition(": ")[2].rpartition(" (")[0]
 
 
 @dataclass(frozen=True)
@@ -70,12 +75,13 @@ class Chapter:
 
 
 def chapter_paths() -> list[Path]:
-    """A wheel carries the chapters inside labkit; a checkout has them beside it."""
-    package = Path(__file__).parents[1]
-    folder = package / "notebooks"
-    if not folder.is_dir():
-        folder = package.parent / "notebooks"
-    return sorted(folder.glob("[0-9][0-9]_*.ipynb"))
+    """A checkout has the chapters beside the packages; an installation lists them as data."""
+    checkout = Path(__file__).parents[2]
+    if (checkout / "setup.cfg").exists():
+        paths = list((checkout / "notebooks").iterdir())
+    else:
+        paths = [Path(file.locate()) for file in metadata.files("neural-tracking-course") or []]
+    return sorted(path for path in paths if path.match("[0-9][0-9]_*.ipynb"))
 
 
 def chapters() -> list[Chapter]:

@@ -2,9 +2,12 @@
 
 import copy
 import inspect
+import os
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -24,6 +27,11 @@ class Verdict:
     state: str
     reason: str = ""
 
+    def sentence(self, name: str) -> str:
+        if self.state == "wrong":
+            return f"✗ {name} is not right yet. {self.reason}"
+        return f"✓ {name} is right." if self.state == "passed" else f"○ {name} is not solved yet."
+
 
 def examine(exercise: Exercise, answer: Any, student: str = "", seed: int | None = None) -> Verdict:
     """Judge `answer`, on fresh inputs unless a seed is given."""
@@ -40,12 +48,23 @@ def examine(exercise: Exercise, answer: Any, student: str = "", seed: int | None
             return Verdict("unsolved")
         complaint = _complaint(exercise, result, arguments) or _alteration(handed, arguments)
         if complaint:
-            hint = _known_mistake(exercise, answer, cases)
+            with silence():
+                hint = _known_mistake(exercise, answer, cases)
             return Verdict("wrong", _explain(exercise, complaint, hint, result, arguments))
     for arguments in cases:
-        if function := borrowed(exercise, answer, copy.deepcopy(arguments)):
+        with silence():
+            function = borrowed(exercise, answer, copy.deepcopy(arguments))
+        if function:
             return Verdict("wrong", f"It calls the package's `{function}`. Write that part too.")
     return Verdict("passed")
+
+
+@contextmanager
+def silence() -> Iterator[None]:
+    """Drop what an answer prints, where that would bury the verdict."""
+    with Path(os.devnull).open("w", encoding="utf-8") as nowhere:  # noqa: SIM117
+        with redirect_stdout(nowhere), redirect_stderr(nowhere):
+            yield
 
 
 def _examine_number(exercise: Exercise, answer: Any, student: str) -> Verdict:

@@ -55,7 +55,7 @@ class Exercise:
     def values(self, student: str) -> dict[str, Any]:
         """One of each parameter's choices, always the same for this student."""
         return {
-            key: options[stable_number(student, self.name, key) % len(options)]
+            key: options[stable_number(student.casefold(), self.name, key) % len(options)]
             for key, options in self.choices.items()
         }
 

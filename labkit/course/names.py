@@ -38,7 +38,9 @@ def names_altered(source: str) -> set[str]:
 
 
 def is_definition(source: str) -> bool:
-    return isinstance(ast.parse(source).body[0], ast.FunctionDef | ast.ClassDef)
+    node = ast.parse(source).body[0]
+    is_lambda = isinstance(node, ast.Assign) and isinstance(node.value, ast.Lambda)
+    return is_lambda or isinstance(node, ast.FunctionDef | ast.ClassDef)
 
 
 def statements(cells: Sequence[str]) -> list[str]:

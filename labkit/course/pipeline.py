@@ -17,10 +17,10 @@ def substituted(exercises: Sequence[Exercise]) -> Iterator[None]:
     """Swap in every kept answer for the length of the block, then print who did what."""
     calls: Counter[str] = Counter()
     rows = []
+    answers = [_answer_and_author(exercise) for exercise in exercises]  # checked before any swap
     with ExitStack() as swaps:
-        for exercise in exercises:
+        for exercise, (answer, author) in zip(exercises, answers):
             assert exercise.target is not None
-            answer, author = _answer_and_author(exercise)
             function = answer or exercise.target
             if answer and exercise.adapter:
                 function = functools.partial(exercise.adapter, answer)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from typing import Any
 
-from labkit.course.checking import SIZES, examine
+from labkit.course.checking import examine
 from labkit.course.display import show_markdown
 from labkit.course.exercise import Exercise
 from labkit.course.keeping import keep
@@ -39,18 +39,12 @@ class Workbook:
         """Try `answer` on fresh random inputs, say how it did, and keep it if it passed."""
         exercise = self[name]
         verdict = examine(exercise, answer)
+        print(verdict.sentence(name))
+        cells = getattr(sys.modules["__main__"], "In", None)  # those that IPython has run so far
         if verdict.state == "unsolved":
-            print(f"○ {name} is not solved yet. The rest of the chapter runs without it.")
-            print(f'  If you are stuck, run hint("{name}") or solution("{name}").')
-        elif verdict.state == "wrong":
-            print(f"✗ {name} is not right yet. {verdict.reason}")
-        elif exercise.choices:
-            print(f"✓ {name} is right.")
-        else:
-            print(f"✓ {name} is right on {len(SIZES)} random inputs.")
-            # IPython lists the cells run so far in `In`. A script is in a file already.
-            if cells := getattr(sys.modules["__main__"], "In", None):
-                print(" ", keep(exercise, cells))
+            print(f'  If you are stuck, run hint("{name}") or solution("{name}"), or read on.')
+        elif verdict.state == "passed" and cells and not exercise.choices:
+            print(" ", keep(exercise, cells))
 
     def hint(self, name: str) -> None:
         """Show one more hint each time it is called."""

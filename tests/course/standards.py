@@ -2,9 +2,8 @@
 
 import re
 
-import nbformat
 import numpy as np
-from nbclient import NotebookClient
+import pytest
 
 from labkit.course import Exercise
 from labkit.course.checking import examine
@@ -37,7 +36,6 @@ def assert_sound(exercise, seed=0):
 
 
 def assert_well_formed(chapter):
-    nbformat.validate(chapter.notebook)
     cells = chapter.notebook["cells"]
     assert not any(cell.get("outputs") or cell.get("execution_count") for cell in cells)
     assert chapter.title.startswith(f"{chapter.number}. ")
@@ -62,9 +60,11 @@ def words(chapter):
 
 
 def execute(notebook, folder):
+    nbformat, nbclient = pytest.importorskip("nbformat"), pytest.importorskip("nbclient")
+    nbformat.validate(notebook)
     notebook = nbformat.from_dict(notebook)
     resources = {"metadata": {"path": str(folder)}}
-    return NotebookClient(notebook, timeout=600, resources=resources).execute()
+    return nbclient.NotebookClient(notebook, timeout=600, resources=resources).execute()
 
 
 def outputs(notebook):

@@ -1,0 +1,1 @@
+"""A few small exercises and a one-step pipeline, on which the machinery itself is tested."""
