@@ -1,8 +1,8 @@
 """Shadows: pixels that have changed, although nothing covers them.
 
 A shadow dims the ground and keeps its colour. But so do grey trousers on a grey road, and in
-grey video so does everything dark. So we call such pixels only "dim", call the rest of a
-region "solid", and ask where the dim ones lie and whether the ground's texture shows through.
+grey video so does everything dark. So we call such pixels only "dim", and let two more clues
+vote: a shadow lies flat where a leg stands up, and the ground's texture shows through it.
 """
 
 import numpy as np
@@ -13,8 +13,9 @@ from xuhogg.regions import Region, run_lengths
 DARKEST = 0.45  # of the background's brightness
 TINT = 0.06  # how far a shadow's colour may stray, as a share of the background's brightness
 NOISE = 4.0  # grey levels, on top of that
-HIPS, KNEES = 0.55, 0.7  # how far down a region they are, at least
-POSTURE = 0.5  # what lying flat or standing up counts for, in grey levels of texture
+ALIKE = 25  # grey levels between two pixels of the same cloth
+POSTURE = 1.5  # the vote for lying flat or standing up, in grey levels of texture
+WAIST, THIGHS, KNEES, SHINS = 0.45, 0.55, 0.75, 0.8  # how far down the body they are
 
 
 def without_shadows(regions: list[Region], frame: np.ndarray, background: np.ndarray) -> np.ndarray:
@@ -30,39 +31,44 @@ def find_shadow(frame: np.ndarray, background: np.ndarray, mask: np.ndarray) -> 
     """The shadow within one region, `mask` (h, w), given both images under it, (h, w, 3)."""
     height, width = mask.shape
     F, B = (image.transpose(2, 0, 1).astype(np.float32, order="C") for image in (frame, background))
-    dim = mask & is_dimmed(F, B)
+    f, b = F.sum(axis=0) / 3, B.sum(axis=0) / 3
+    ratio = f / (b + 1)
+    same_colour = np.abs(F - ratio * B).max(axis=0) < TINT * b + NOISE
+    dim = mask & same_colour & (ratio > DARKEST) & (ratio < 1)
     solid = erode(mask & ~dim, 0, 1)
-    solid_rows = np.flatnonzero(solid.any(axis=1))
-    if len(solid_rows) == 0 and width > 1.3 * height:
+    if not solid.any() and width > 1.3 * height:
         return dim  # a shadow on its own, cast by a foot in the air
 
-    # A shadow lies flat, where a leg stands up.
-    hips, soles = int(HIPS * height), solid_rows.max(initial=0)
-    ground = np.zeros_like(dim)
-    ground[hips:] = run_lengths(dim[hips:]) >= run_lengths(dim[hips:].T).T
-
-    if soles > KNEES * height and np.count_nonzero(solid_rows >= hips) > 0.9 * (soles - hips):
-        # The legs are solid, so we know where they are and where they end.
-        ground[: int(KNEES * soles)] &= ~solid.any(axis=0)
-        ground[soles + 1 :] = True
-        return dim & ground
-
-    texture = shows_through(F.mean(axis=0), B.mean(axis=0)) * erode(dim, 1, 1)
-    votes = texture + np.where(ground, POSTURE, -POSTURE) * dim
-    return dim & (box_sum(votes, 2 + height // 40) > 0)
+    posture = np.where(on_ground(F, dim, solid), POSTURE, -POSTURE)
+    texture = shows_through(f, b, ratio) * erode(dim, 1, 1)  # not the step at the shadow's edge
+    return dim & (box_sum(posture * dim + texture, 2 + height // 40) > 0)
 
 
-def is_dimmed(F: np.ndarray, B: np.ndarray) -> np.ndarray:
-    """Where F ≈ ratio · B, with one ratio below 1 for R, G and B. Both are float, (3, h, w)."""
-    brightness = B.sum(axis=0) / 3 + 1
-    ratio = F.sum(axis=0) / 3 / brightness
-    tint = np.abs(F - ratio * B).max(axis=0)
-    return (ratio > DARKEST) & (ratio < 1) & (tint < TINT * brightness + NOISE)
+def on_ground(F: np.ndarray, dim: np.ndarray, solid: np.ndarray) -> np.ndarray:
+    """Where a dim pixel of the frame F, (3, h, w), is placed like a shadow and not like a leg."""
+    height = len(dim)
+    soles = np.flatnonzero(solid.any(axis=1)).max(initial=0) + 1
+    if soles <= THIGHS * height + 1:  # the legs themselves are dim
+        soles = height
+    down = np.arange(height)[:, None] / soles
+    across, along = run_lengths(dim), run_lengths(dim.T).T
+
+    beside = ~solid.any(axis=0) & (down > WAIST)
+    ground = (down >= 1) | ((down > SHINS) & (across >= along)) | (beside & (2 * across > along))
+
+    # What has the colour of the trousers must lie very flat before we give it up.
+    rows = slice(int(THIGHS * soles), int(KNEES * soles) + 1)
+    thighs = np.sort(F[:, rows][:, (dim | solid)[rows]], axis=1)
+    if thighs.size == 0:
+        return ground
+    trousers = np.abs(F - thighs[:, thighs.shape[1] // 2, None, None]).max(axis=0) < ALIKE
+    very_flat = (across > 1.5 * along) & (across > height / 8) & (down > THIGHS)
+    return np.where(trousers, very_flat, ground)
 
 
-def shows_through(f: np.ndarray, b: np.ndarray) -> np.ndarray:
+def shows_through(f: np.ndarray, b: np.ndarray, ratio: np.ndarray) -> np.ndarray:
     """How much better the slopes of grey image f are explained by b's, dimmed, than by none."""
-    evidence, ratio = np.zeros_like(f), f / (b + 1)
+    evidence = np.zeros_like(f)
     for votes, seen, behind, dimming in ((evidence, f, b, ratio), (evidence.T, f.T, b.T, ratio.T)):
         slope, expected = seen[2:] - seen[:-2], dimming[1:-1] * (behind[2:] - behind[:-2])
         votes[1:-1] += np.abs(slope) - np.abs(slope - expected)

@@ -7,12 +7,11 @@ import numpy as np
 from xuhogg.background import difference, sample_frames
 from xuhogg.morphology import box_sum, closing, dilate, opening
 from xuhogg.people import find_people
-from xuhogg.shadows import find_shadow
+from xuhogg.shadows import ALIKE, find_shadow
 from xuhogg.silhouette import silhouettes
 from xuhogg.tracking.foreground import Foreground
 
 CONTRAST = 0.3  # of a person's usual difference from the background
-ALIKE = 25  # grey levels
 
 
 def segment(frames: Iterable[np.ndarray], fps: float = 25.0) -> Iterator[np.ndarray]:
