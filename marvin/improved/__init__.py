@@ -8,11 +8,13 @@ features   oriented edges, Y, U and V, each normalised by its local contrast
 learning   a cost over the whole map, its gradient, and conjugate gradient descent
 colours    how much each colour belongs to the head
 search     the saliency map, a motion prior, a sub-pixel peak, and the head's size
-method     when to search further, when to learn, and how sure to be
+network    what is remembered of the teacher's labels, and of the tracker's own
+confidence whether the winner is the head at all
+method     when to search further, and when to learn
 """
 
 from marvin.improved.checks import gradient_cases
+from marvin.improved.ideas import Ideas
 from marvin.improved.method import ImprovedMethod
-from marvin.improved.settings import Settings
 
-__all__ = ["ImprovedMethod", "Settings", "gradient_cases"]
+__all__ = ["Ideas", "ImprovedMethod", "gradient_cases"]

@@ -1,5 +1,7 @@
 """How much each colour belongs to the head. A head that turns or blurs keeps its colours."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from marvin.correlation import K
@@ -34,6 +36,7 @@ def colour_map(bins: np.ndarray, counts: np.ndarray) -> np.ndarray:
     return down @ belongs @ across.T
 
 
+@lru_cache(maxsize=32)
 def patch_means(n: int) -> np.ndarray:
     """The (n − 15, n) matrix of Gaussian means around the middle of each kernel's patch."""
     means = gaussian(n, n, 0.3 * HEAD)[K // 2 - 1 : n - K // 2 + 1]

@@ -28,11 +28,12 @@ def cut(yuv: np.ndarray, window: Window, zooms: np.ndarray) -> tuple[np.ndarray,
     sample for taking differences: (S, 2h + 2, 2w + 2).
     """
     (x, y), (step_x, step_y) = window.centre, window.cell / 2
-    down = sampler(y, zooms * step_y, 2 * window.rows + 2, yuv.shape[1])
-    across = sampler(x, zooms * step_x, 2 * window.columns + 2, yuv.shape[2])
-    fine = down @ yuv[0] @ across.mT
+    down, rows = sampler(y, zooms * step_y, 2 * window.rows + 2, yuv.shape[1])
+    across, columns = sampler(x, zooms * step_x, 2 * window.columns + 2, yuv.shape[2])
+    seen = yuv[:, rows, columns]
+    fine = down @ seen[0] @ across.mT
     down, across = halver(window.rows) @ down[:, 1:-1], halver(window.columns) @ across[:, 1:-1]
-    return down[:, None] @ yuv @ across[:, None].mT, fine
+    return down[:, None] @ seen @ across[:, None].mT, fine
 
 
 def oriented_edges(Y: np.ndarray) -> np.ndarray:

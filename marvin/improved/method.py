@@ -1,105 +1,140 @@
 """One frame of the improved Marvin: search nearby, search further if in doubt, learn if sure."""
 
-from copy import deepcopy
 from pathlib import Path
 
 import numpy as np
 
-from labkit.archive import require
 from marvin.correlation import K
-from marvin.improved.colours import colour_map, histograms
+from marvin.improved import saving
+from marvin.improved.confidence import LOST, PATIENCE, Judge, likeness
 from marvin.improved.features import CHANNELS, to_yuv
-from marvin.improved.learning import Memory, descend, lesson, target
-from marvin.improved.search import Peak, Sight, growth, look, nearness, saliency, winner
-from marvin.improved.settings import Settings
-from marvin.improved.window import Window, around
+from marvin.improved.ideas import Ideas
+from marvin.improved.network import Network, lesson_at
+from marvin.improved.search import Peak, find, growth, look, middle, saliency
+from marvin.improved.window import MIDDLE, Window, around, workable
 from marvin.method import Head, Pair, View
+
+CLICK = 26.0, 34.0  # the (w, h) assumed for a head until a teacher gives one
+DOUBT = 0.45  # below this confidence, search further
+REACH = 24  # cells that the search widens by, for each frame missed
+ZOOMS = 0.8, 1.25, 0.64, 1.56, 0.5, 2.0  # how a head that has gone may have changed in size
+INTERVAL = 5  # frames between lessons while the head looks as usual
+REPEATS = 4  # the most times that one correction is taught
 
 
 class ImprovedMethod:
-    def __init__(self, seed: int = 0, settings: Settings | None = None) -> None:
-        self.settings = settings or Settings()
-        shape = len(CHANNELS) if self.settings.edges else 3, K, K
-        self.W = np.random.default_rng(seed).uniform(-1e-4, 1e-4, shape).astype(np.float32)
-        self.memory = self.taught = None
-        self.size = np.array([0.87, 1.15]) * self.settings.click
-        self.centre = None
-        self.usual = 0.0
-        self.missed = self.frames = 0
+    """See `marvin.method.Method`. Positions and sizes are (x, y) arrays, in the image's pixels."""
+
+    def __init__(self, seed: int = 0, ideas: Ideas | None = None) -> None:
+        self.ideas = ideas or Ideas()
+        self.names = CHANNELS if self.ideas.edges else CHANNELS[:3]
+        rng = np.random.default_rng(seed)
+        self.start = rng.uniform(-1e-3, 1e-3, (len(self.names), K, K)).astype(np.float32)
+        self.net: Network | None = None  # until the first correction
+        self.judge = Judge(np.zeros(0))
+        self.centre, self.size = np.zeros(2), np.array(CLICK)  # where the head was last seen
+        self.located = False  # a restored model knows the head, but not where it is
+        self.due = 0.0  # a lesson is due when this reaches 1
 
     def step(self, image: np.ndarray, shift: Pair | None = None) -> Head:
-        s = self.settings
         self.yuv, self.frame = to_yuv(image), np.array(image.shape[1::-1])
-        self.frames += 1
-        if self.memory is None:
-            return Head(*(self.frame / 2).tolist(), 0.0, *self.size.tolist())
-        if self.centre is None:
-            self.centre, self.missed = self.frame / 2, 100
+        if self.net is None:
+            return report(self.frame / 2, self.size, 0.0)
         if shift is not None:
             self.centre = (self.centre + shift).clip(0, self.frame)
-        peak = self.find(Window(self.centre, self.size))
-        if peak.height < s.doubt * self.usual:
-            far = self.find(around(self.centre, self.size, 24 * (1 + self.missed), self.frame))
-            if far.score > peak.score:
-                peak = self.find(Window(far.point, self.size))
-        self.usual = self.usual or max(peak.height, 0.1)
-        ratio = peak.height / self.usual
-        point = peak.point.clip(0, self.frame)
-        if ratio > (0.5 if self.missed > 1 else 0.4):
-            self.centre, self.missed = point, 0
-            self.usual += s.usual * (peak.height - self.usual)
-            if self.frames % s.every == 0:
-                self.memory.blend(self.lesson(peak.sight, peak.i, peak.j), s.rate * (1 - s.replay))
-                self.memory.blend(self.taught, s.rate * s.replay)
-                self.W = descend(self.W, self.memory, s.steps)
-                patch = Window(self.centre, self.size, K, K)
-                self.size = (self.size * growth(self.yuv, patch, self.W, s.zoom) ** 0.8).clip(
-                    7, 120
-                )
+        peak = self.search(self.net)
+        point, size = peak.point.clip(0, self.frame), peak.sight.window.size
+        evidence = self.evidence(peak)
+        confidence = self.judge.confidence(evidence)
+        if confidence < LOST:
+            self.judge.missed += 1
         else:
-            self.missed += 1
-        return Head(*point.tolist(), min(max((ratio - 0.25) / 0.75, 0.0), 1.0), *self.size.tolist())
+            self.centre, self.size, self.located = point, size, True
+            self.judge.seen(peak.face, evidence)
+            self.due += 1 / INTERVAL + 1 - confidence  # a changing head is studied more often
+            if self.due >= 1:
+                self.practise(self.net, peak)
+        return report(point, size, confidence)
 
-    def find(self, window: Window) -> Peak:
-        s = self.settings
-        sight = look(self.yuv, window, s.edges)
-        near = nearness(
-            window, self.centre, 2 * np.sqrt(self.size.prod()) * (1 + 0.3 * self.missed)
-        )
-        colour = s.colour * colour_map(sight.bins, self.memory.colours)
-        return winner(sight, saliency(sight, self.W), colour, 1 - s.prior * (1 - near), s.sub_pixel)
+    def search(self, net: Network) -> Peak:
+        """The winner near the last position, unless it is doubtful and there is a better one."""
+        near = self.find(net, Window(self.centre, self.size))
+        doubtful = self.judge.confidence(self.evidence(near)) < DOUBT
+        if self.located and not (doubtful and self.ideas.wide_search):
+            return near
+        reach = REACH * (1 + self.judge.missed) if self.located else np.inf
+        windows = [around(self.centre, size, reach, self.frame) for size in self.likely_sizes()]
+        far = max((self.find(net, window) for window in windows), key=lambda peak: peak.score)
+        if far.score <= near.score:
+            return near
+        return self.find(net, Window(far.point, far.sight.window.size))  # one we can learn from
 
-    def lesson(self, sight: Sight, i: float, j: float) -> Memory:
-        return lesson(sight.level, target(i, j), histograms(sight.bins, i, j))
+    def likely_sizes(self) -> list[np.ndarray]:
+        """The pyramid's levels for a wide search. While the head is gone, others take turns."""
+        zooms = [1.0]
+        if self.ideas.scales and self.judge.missed > PATIENCE:
+            zooms.append(ZOOMS[self.judge.missed % len(ZOOMS)])
+        elif not self.located:
+            zooms.extend(ZOOMS)
+        return [workable(self.size * zoom) for zoom in zooms]
 
-    def correct(self, x: float, y: float, size: Pair | None) -> None:
-        self.centre, self.missed = np.array([x, y]), 0
+    def find(self, net: Network, window: Window) -> Peak:
+        """The winner in a window, under a prior that widens for as long as the head is missed."""
+        spread = 2 * self.size.mean() * (1 + 0.3 * self.judge.missed) if self.located else np.inf
+        sight = look(self.yuv, window, self.ideas.edges)
+        return find(sight, net.W, net.memory.colours, self.centre, spread, self.ideas)
+
+    def evidence(self, peak: Peak) -> float:
+        return peak.height * (likeness(peak.face, self.judge.face) if self.ideas.likeness else 1)
+
+    def practise(self, net: Network, peak: Peak) -> None:
+        """Learn from a confident answer, and measure the head's size again."""
+        self.due = 0.0
+        if self.ideas.self_teaching:
+            net.practise(lesson_at(peak.sight, peak.i, peak.j), self.ideas.replay)
+        if self.ideas.scales:
+            patch = Window(self.centre, self.size, K, K)
+            self.size = workable(self.size * growth(self.yuv, patch, net.W, self.ideas.edges))
+
+    def correct(self, x: float, y: float, size: Pair | None = None) -> None:
+        self.centre, self.located = np.array([x, y], dtype=float), True
         if size is not None:
-            self.size = (np.array(size) * max(1, 11 / np.sqrt(size[0] * size[1]))).clip(7, 120)
-        new = self.lesson(look(self.yuv, Window(self.centre, self.size), self.settings.edges), 8, 8)
-        if self.memory is None:
-            self.memory, self.taught = new, deepcopy(new)
-        else:
-            self.memory.blend(new, 0.35)
-            self.taught.blend(new, 0.5)
-        self.W = descend(self.W, self.memory, 20)
+            self.size = workable(np.array(size, dtype=float))
+        sight = look(self.yuv, Window(self.centre, self.size), self.ideas.edges)
+        new, face = lesson_at(sight, MIDDLE, MIDDLE), middle(sight, MIDDLE, MIDDLE)
+        if self.ideas.mirror:  # a head that is turned to the left will also turn to the right
+            flipped = Window(np.array([self.frame[0] - x, y]), self.size)
+            image = look(self.yuv[:, :, ::-1].copy(), flipped, self.ideas.edges)
+            new.blend(lesson_at(image, MIDDLE, MIDDLE), 0.3)
+        if self.net is None:
+            self.net, self.judge = Network.first(self.start, new), Judge(face)
+            return
+        self.judge.shown(face)
+        for _ in range(REPEATS):  # as in the paper, repeat until the winner is the true head
+            self.net.teach(new)
+            peak = self.find(self.net, around(self.centre, self.size, REACH, self.frame))
+            if np.all(np.abs(peak.point - self.centre) < self.size / 3) and peak.height > 0.2:
+                break
 
     def view(self) -> View:
-        sight = look(self.yuv, around(self.frame / 2, self.size, np.inf, self.frame))
-        X = saliency(sight, self.W) / (self.usual or 1)
-        return View(X.clip(0, 1), self.W.copy(), np.linalg.norm(self.W, axis=(1, 2)), CHANNELS)
+        W = self.net.W if self.net else self.start
+        whole = around(self.frame / 2, self.size, np.inf, self.frame)
+        X = saliency(look(self.yuv, whole, self.ideas.edges), W)
+        return View((2 * X).clip(0, 1), W.copy(), np.linalg.norm(W, axis=(1, 2)), self.names)
 
     def arrays(self) -> dict[str, np.ndarray]:
-        arrays = {"W": self.W, "size": self.size, "usual": np.array(self.usual)}
-        if self.memory is not None:
-            m = self.memory
-            arrays |= {"S": m.S.view(np.float32), "b": m.b.view(np.float32), "colours": m.colours}
-        return arrays
+        if self.net is None:
+            return {"W": self.start, "size": self.size}
+        learned = saving.pack(self.net.memory, self.net.taught, self.judge)
+        return {"W": self.net.W, "size": self.size, **learned}
 
     def restore(self, path: Path, arrays: dict[str, np.ndarray]) -> None:
-        require(path, arrays, {"W": self.W.shape, "size": (2,), "usual": ()})
-        self.W, self.size, self.usual = arrays["W"], arrays["size"], float(arrays["usual"])
-        if "S" in arrays:
-            S, b = arrays["S"].view(np.complex64), arrays["b"].view(np.complex64)
-            self.memory = Memory(S, b, arrays["colours"])
-            self.taught = deepcopy(self.memory)
+        self.start = saving.checked(path, arrays, "W", self.start.shape)
+        self.size = workable(saving.checked(path, arrays, "size", (2,), least=1).astype(float))
+        if arrays.keys() - {"W", "size"}:  # otherwise it was saved before any correction
+            memory, taught, self.judge = saving.unpack(path, arrays, len(self.names))
+            self.net = Network(self.start, memory, taught)
+
+
+def report(centre: np.ndarray, size: np.ndarray, confidence: float) -> Head:
+    return Head(float(centre[0]), float(centre[1]), confidence, float(size[0]), float(size[1]))

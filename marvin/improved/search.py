@@ -5,9 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from marvin.correlation import K, Level, correlate
-from marvin.improved.colours import colour_bins
+from marvin.improved.colours import colour_bins, colour_map
 from marvin.improved.features import cut, features
+from marvin.improved.ideas import Ideas
 from marvin.improved.window import Window
+
+COLOUR = 0.3  # the colour map's weight, beside the kernels' 1
+FACE = 6  # cells across the middle of the head
+ZOOM = 1.06  # the ratio between the scales that are tried for the head's size
 
 
 @dataclass(frozen=True)
@@ -33,10 +38,20 @@ class Peak:
     def point(self) -> np.ndarray:
         return self.sight.window.point(self.i, self.j)
 
+    @property
+    def face(self) -> np.ndarray:
+        return middle(self.sight, self.i, self.j)
+
 
 def look(yuv: np.ndarray, window: Window, edges: bool = True) -> Sight:
     cells, fine = cut(yuv, window, np.ones(1))
     return Sight(window, Level(features(cells, fine, edges)[0]), colour_bins(cells[0]))
+
+
+def middle(sight: Sight, i: float, j: float) -> np.ndarray:
+    """The channels (C, 6, 6) in the middle of unit (i, j)'s patch."""
+    top, left = round(i) + (K - FACE) // 2, round(j) + (K - FACE) // 2
+    return sight.level.A[:, top : top + FACE, left : left + FACE]
 
 
 def saliency(sight: Sight, W: np.ndarray) -> np.ndarray:
@@ -52,17 +67,22 @@ def nearness(window: Window, centre: np.ndarray, spread: float) -> np.ndarray:
     return np.exp(-(down**2) / 2)[:, None] * np.exp(-(across**2) / 2)
 
 
-def winner(
-    sight: Sight, X: np.ndarray, colour: np.ndarray, prior: np.ndarray, sub_pixel: bool = True
+def find(
+    sight: Sight, W: np.ndarray, colours: np.ndarray, last: np.ndarray, spread: float, ideas: Ideas
 ) -> Peak:
-    """Eq. 3 on (X + colour)·prior. The prior chooses among peaks, and does not move them."""
-    evidence = X + colour
-    score = evidence * prior
+    """Eq. 3, with the head's colours, and a prior `spread` pixels wide around its `last` place."""
+    score = X = saliency(sight, W)
+    if ideas.colour:
+        score = score + COLOUR * colour_map(sight.bins, colours)
+    if ideas.prior:  # a far-off peak keeps half its score, so it can win if it is twice as good
+        score = score * (0.5 + 0.5 * nearness(sight.window, last, spread))
     i, j = divmod(int(score.argmax()), X.shape[1])
     height, di, dj = float(X[i, j]), 0.0, 0.0
-    if sub_pixel and 0 < i < X.shape[0] - 1 and 0 < j < X.shape[1] - 1:
-        di, dj = vertex(*evidence[i - 1 : i + 2, j]), vertex(*evidence[i, j - 1 : j + 2])
-        height += float(di * (X[i + 1, j] - X[i - 1, j]) + dj * (X[i, j + 1] - X[i, j - 1])) / 4
+    if ideas.sub_pixel and 0 < i < X.shape[0] - 1 and 0 < j < X.shape[1] - 1:
+        # Colour and the prior are too broad to say just where the peak is: ask X alone.
+        (up, down), (left, right) = X[i - 1 : i + 2 : 2, j], X[i, j - 1 : j + 2 : 2]
+        di, dj = vertex(up, height, down), vertex(left, height, right)
+        height += float(di * (down - up) + dj * (right - left)) / 4  # the parabolas' rise
     return Peak(sight, i + di, j + dj, height, float(score[i, j]))
 
 
@@ -74,7 +94,8 @@ def vertex(before: float, middle: float, after: float) -> float:
     return min(max(float((before - after) / (2 * bend)), -1.0), 1.0)
 
 
-def growth(yuv: np.ndarray, head: Window, W: np.ndarray, zoom: float, edges: bool = True) -> float:
+def growth(yuv: np.ndarray, head: Window, W: np.ndarray, edges: bool = True) -> float:
     """How much larger the head is than we thought, from a pyramid of three 16x16 patches."""
-    patches = features(*cut(yuv, head, np.array([1 / zoom, 1, zoom])), edges)
-    return zoom ** vertex(*patches.reshape(3, -1) @ W.ravel())
+    patches = features(*cut(yuv, head, np.array([1 / ZOOM, 1, ZOOM])), edges)
+    X = patches.reshape(3, -1) @ W.ravel()  # eq. 1, for one unit at each scale
+    return ZOOM ** (0.8 * vertex(*X))  # most of the way, as the measurement is noisy

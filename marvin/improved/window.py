@@ -8,6 +8,7 @@ from marvin.correlation import K
 
 HEAD = 9  # cells across the head, so that a 16x16 kernel sees its outline and a little more
 SIDE = 32  # cells across the window that is searched first, and learned from
+MIDDLE = (SIDE - K) // 2  # the row and column of that window's central unit
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,12 @@ class Window:
         return self.centre + self.cell * (j - (self.columns - K) / 2, i - (self.rows - K) / 2)
 
 
+def workable(size: np.ndarray) -> np.ndarray:
+    """A head's (w, h), kept where cells are neither finer than pixels nor wider than faces."""
+    enlarged = size * max(1, 10 / np.sqrt(size[0] * size[1]))
+    return enlarged.clip(6, 130)
+
+
 def around(centre: np.ndarray, size: np.ndarray, reach: float, frame: np.ndarray) -> Window:
     """The window whose map covers as much of the frame (w, h) as is within `reach` cells."""
     cell = size / HEAD
@@ -36,18 +43,21 @@ def around(centre: np.ndarray, size: np.ndarray, reach: float, frame: np.ndarray
     return Window((low + high) / 2, size, int(rows), int(columns))
 
 
-def sampler(centre: float, steps: np.ndarray, count: int, length: int) -> np.ndarray:
-    """Matrices (S, count, length) that take `count` samples of a line of `length` pixels.
+def sampler(centre: float, steps: np.ndarray, count: int, length: int) -> tuple[np.ndarray, slice]:
+    """Matrices (S, count, n) that take `count` samples from the n pixels in a slice of a line.
 
     There is one for each of the S `steps` between samples. A sample is the mean of a stretch one
     step wide, or one pixel if that is more. Past the line's ends, its last pixels repeat.
     """
+    reach = steps.max() * count / 2 + 1
+    first = min(max(int(centre - reach), 0), length - 1)
+    last = min(max(int(centre + reach) + 1, 1), length)
+    borders = np.arange(first, last + 1, dtype=np.float32) - float(centre)
+    borders[0], borders[-1] = -np.inf, np.inf
+
     steps = steps.astype(np.float32)[:, None, None]
     width = np.maximum(steps, 1)
-    places = np.arange(count, dtype=np.float32)[:, None] - (count - 1) / 2
-    starts = float(centre) + steps * places - width / 2
-    borders = np.arange(length + 1, dtype=np.float32)
-    borders[0], borders[-1] = -np.inf, np.inf
-    before = borders / width - starts / width  # how much of each stretch is before each border
+    middles = steps * (np.arange(count, dtype=np.float32)[:, None] - (count - 1) / 2)
+    before = borders / width - (middles / width - 0.5)  # how much of a stretch is before a border
     before.clip(0, 1, out=before)
-    return before[:, :, 1:] - before[:, :, :-1]
+    return before[:, :, 1:] - before[:, :, :-1], slice(first, last)

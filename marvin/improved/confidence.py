@@ -1,0 +1,45 @@
+"""Is the winner really the head? Something always wins, even in an empty room."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+LOST = 0.3  # below this confidence the tracker learns nothing, and a robot should hold still
+PATIENCE = 2  # frames that may be missed before the head counts as gone
+PROOF = 1.5  # a head that has gone needs this much more evidence to count as back
+FRESH = 0.25  # the evidence expected of a head that has only just been shown
+
+
+def likeness(a: np.ndarray, b: np.ndarray) -> float:
+    """The cosine of the angle between two patches, or 0 if that is negative."""
+    return max(float(np.vdot(a, b) / (np.sqrt(np.vdot(a, a) * np.vdot(b, b)) + 1e-9)), 0.0)
+
+
+@dataclass
+class Judge:
+    """Compares each winner with those of the last few frames.
+
+    The kernels rely on the head's outline, and a book held up to the face leaves much of that in
+    view. So the evidence is the peak's height times how much its middle looks like the face.
+    """
+
+    face: np.ndarray  # (C, 6, 6): a running mean of the channels in the head's middle
+    usual: float = FRESH  # a running mean of the evidence
+    missed: int = 0  # frames since the head was last seen
+
+    def confidence(self, evidence: float) -> float:
+        """From 0 to 1, which is evidence as good as usual."""
+        expected = self.usual * (PROOF if self.missed > PATIENCE else 1)
+        return min(max(evidence / expected, 0.0), 1.0)
+
+    def seen(self, face: np.ndarray, evidence: float) -> None:
+        """Get used to the head as it now looks."""
+        self.face = self.face + 0.1 * (face - self.face)
+        self.usual = max(self.usual + 0.05 * (evidence - self.usual), FRESH / 4)
+        self.missed = 0
+
+    def shown(self, face: np.ndarray) -> None:
+        """Take a teacher's word for it."""
+        self.face = self.face + 0.7 * (face - self.face)
+        self.usual = min(self.usual, FRESH)
+        self.missed = 0
