@@ -11,6 +11,7 @@ from xuhogg.morphology import box_sum, erode
 from xuhogg.regions import Region, run_lengths
 
 DARKEST = 0.45  # of the background's brightness
+DARKEST_ON_WHITE = 0.75  # burnt-out ground is brighter than it reads, and so is its shadow
 TINT = 0.06  # how far a shadow's colour may stray, as a share of the background's brightness
 NOISE = 4.0  # grey levels, on top of that
 ALIKE = 25  # grey levels between two pixels of the same cloth
@@ -34,7 +35,8 @@ def find_shadow(frame: np.ndarray, background: np.ndarray, mask: np.ndarray) -> 
     f, b = F.sum(axis=0) / 3, B.sum(axis=0) / 3
     ratio = f / (b + 1)
     same_colour = np.abs(F - ratio * B).max(axis=0) < TINT * b + NOISE
-    dim = mask & same_colour & (ratio > DARKEST) & (ratio < 1)
+    darkest = np.where(B.max(axis=0) < 250, DARKEST, DARKEST_ON_WHITE)
+    dim = mask & same_colour & (ratio > darkest) & (ratio < 1)
     solid = erode(mask & ~dim, 0, 1)
     if not solid.any() and width > 1.3 * height:
         return dim  # a shadow on its own, cast by a foot in the air

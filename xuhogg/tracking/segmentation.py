@@ -11,7 +11,8 @@ from xuhogg.shadows import ALIKE, find_shadow
 from xuhogg.silhouette import silhouettes
 from xuhogg.tracking.foreground import Foreground
 
-CONTRAST = 0.3  # of a person's usual difference from the background
+CONTRAST = 0.22  # of a person's usual difference from the background
+FAINT = 0.55  # of the threshold that found the person
 
 
 def segment(frames: Iterable[np.ndarray], fps: float = 25.0) -> Iterator[np.ndarray]:
@@ -35,12 +36,18 @@ def redraw(
     frame: np.ndarray, background: np.ndarray, rough: np.ndarray, threshold: float
 ) -> np.ndarray:
     """One person's mask, (h, w), from a `rough` one and both images under it, (h, w, 3)."""
+    # Compression smears colour more than brightness, so green, which is near brightness, counts
+    # for half of the difference.
+    green = np.abs(frame[..., 1].astype(np.float32) - background[..., 1])
+    d = (difference(frame, background) + green) / 2
+
     # A bold figure has a wide halo of blur, and a faint one needs every pixel it can get.
-    d = difference(frame, background)
-    own_threshold = np.clip(CONTRAST * np.median(d[rough]), 0.6 * threshold, 2 * threshold)
-    mask = opening(dilate(rough, 2, 2) & (d > own_threshold), 1, 0)
-    mask &= ~find_shadow(frame, background, mask)
+    faint = FAINT * threshold
+    mask = opening(dilate(rough, 2, 2) & (d > max(CONTRAST * np.median(d[rough]), faint)), 1, 0)
     size = max(len(mask) // 100, 1)
+    mask |= closing(mask, 5 * size, 2 * size) & (d > faint)
+
+    mask &= ~find_shadow(frame, background, mask)
     return closing(opening(mask | camouflaged(frame, mask, 4 * size), 1, 0), 2 * size, size)
 
 
