@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from labkit.gradient.noise import Line, round_off
-from labkit.gradient.slopes import Slope, best_slope
+from labkit.gradient.slopes import RATIO, Slope, best_slope
 
 Params = dict[str, np.ndarray]
 Loss = Callable[[Params], Any]
@@ -32,16 +32,17 @@ class Probe:
         self.rng = np.random.default_rng(seed)
         self.size = float(np.abs(self.x[np.isfinite(self.x)]).max(initial=0)) or 1.0
         self.scale = max(self.size, 1.0)
-        self.step = np.sqrt(2) * 1e-5 * self.size  # irrational, so that it is nobody's period
+        self.step = 2**0.5 * 1e-5 * self.size  # irrational, so that it is nobody's period
         # At x itself the loss may be zero, and carry less round-off than at the steps we take.
         beside = self.x * (1 + 1e-3 * self.random_direction()) + 1e-7 * self.size * (self.x == 0)
         direction = self.random_direction()
         self.noise = round_off(lambda t: self.at(beside + t * direction), self.scale)
         # A step much longer than suits the whole parameter could stride over a faint ripple.
         self.longest = self.scale / 8
-        whole = self.slope(self.line(ALL, direction), enough=0)
+        whole = best_slope(self.line(ALL, direction), 64 * self.step, self.longest, self.noise, 0)
         if not (whole.on_kink or whole.near_kink):
             self.longest = min(self.longest, max(4 * whole.step, 1e-4 * self.size))
+            self.step = min(whole.step, self.longest)
 
     def random_direction(self) -> np.ndarray:
         """No entry is near zero, to be overlooked, and no two are equal, to cancel."""
@@ -65,6 +66,11 @@ class Probe:
             return self.at(moved) if t else self.centre
 
         return along
+
+    def noise_along(self, entry: int) -> float:
+        """The round-off as far from x, along one entry, as the steps have lately reached."""
+        line = self.line(entry)
+        return round_off(lambda t: line(RATIO * self.step + t), self.scale)
 
     def mean_slope(self) -> float:
         """How steep the loss is, on average, while one of the largest entries goes to zero."""

@@ -6,7 +6,6 @@ import numpy as np
 
 from labkit.gradient.comparison import Comparison, compare
 from labkit.gradient.mistakes import diagnose, factor
-from labkit.gradient.noise import round_off
 from labkit.gradient.probe import Probe
 from labkit.gradient.report import Finding, entry
 
@@ -26,11 +25,10 @@ def examine(probe: Probe, a: np.ndarray | None, tolerance: float, floor: float) 
             name, "not finite", f"not finite: {a[index]} at {entry(name, index)}", index=index
         )
     c = compare(probe, a, tolerance, floor)
-    if c.wrong.any():  # before blaming the gradient, make sure of the round-off at that entry
-        noise = round_off(probe.line(c.worst_flat), probe.scale)
-        if noise > 2 * probe.noise:
-            probe.noise = noise
-            c = compare(probe, a, tolerance, floor)
+    # Before blaming the gradient, make sure of the round-off where it seems worst.
+    if c.wrong.any() and (noise := probe.noise_along(c.worst_flat)) > 2 * probe.noise:
+        probe.noise = noise
+        c = compare(probe, a, tolerance, floor)
     return judge(probe, c)
 
 
@@ -54,7 +52,7 @@ def judge(probe: Probe, c: Comparison) -> Finding:
         finding.verdict, finding.message = diagnose(c)
         finding.factor = factor(c) if finding.verdict == "factor" else None
         return finding
-    if c.resolution > 0.1:
+    if not (np.abs(c.numerical) > 10 * c.uncertainty)[c.judged].any():
         finding.verdict, finding.error = "floor", np.nan
         finding.message = "zero or below the round-off floor, both analytically and numerically"
         finding.checked = c.responds or probe.centre == 0
