@@ -34,7 +34,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _jupyterlab(folder: Path, notebook: str) -> int:
-    server = subprocess.Popen([sys.executable, "-m", "jupyterlab", notebook], cwd=folder)
+    start = f"--LabApp.default_url=/lab/tree/{notebook}"  # the printed link then opens it too
+    server = subprocess.Popen([sys.executable, "-m", "jupyterlab", start], cwd=folder)
     while server.poll() is None:
         with suppress(KeyboardInterrupt):  # Ctrl-C is JupyterLab's, which asks before it stops
             server.wait()
