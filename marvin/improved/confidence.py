@@ -6,7 +6,7 @@ import numpy as np
 
 LOST = 0.3  # below this confidence the tracker learns nothing, and a robot should hold still
 PATIENCE = 2  # frames that may be missed before the head counts as gone
-PROOF = 1.5  # a head that has gone needs this much more evidence to count as back
+PROOF = 2.0  # a head that has gone, or has jumped, needs this much more evidence
 FRESH = 0.25  # the evidence expected of a head that has only just been shown
 
 
@@ -27,9 +27,9 @@ class Judge:
     usual: float = FRESH  # a running mean of the evidence
     missed: int = 0  # frames since the head was last seen
 
-    def confidence(self, evidence: float) -> float:
+    def confidence(self, evidence: float, jumped: bool = False) -> float:
         """From 0 to 1, which is evidence as good as usual."""
-        expected = self.usual * (PROOF if self.missed > PATIENCE else 1)
+        expected = self.usual * (PROOF if jumped or self.missed > PATIENCE else 1)
         return min(max(evidence / expected, 0.0), 1.0)
 
     def seen(self, face: np.ndarray, evidence: float) -> None:

@@ -45,7 +45,8 @@ class ImprovedMethod:
         peak = self.search(self.net)
         point, size = peak.point.clip(0, self.frame), peak.sight.window.size
         evidence = self.evidence(peak)
-        confidence = self.judge.confidence(evidence)
+        jumped = bool(np.any(np.abs(point - self.centre) > self.size))
+        confidence = self.judge.confidence(evidence, jumped)
         if confidence < LOST:
             self.judge.missed += 1
         else:
