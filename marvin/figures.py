@@ -18,7 +18,7 @@ MEANINGS = ("brightness", "blue less Y", "red less Y", "motion")
 
 def draw_pyramid(frame: np.ndarray, previous: np.ndarray, figure: Figure | None = None) -> Figure:
     """Fig. 2: an RGB frame, and its four channels at each scale. D needs the frame before."""
-    figure = figure or Figure(figsize=(11, 3.4), layout="constrained")
+    figure = figure or Figure(figsize=(11, 2.9), layout="constrained")
     shape = working_shape(*frame.shape[:2])
     previous_Y = yuvd(resize(previous, *shape))[0]
     levels = pyramid(normalise(yuvd(resize(frame, *shape), previous_Y)))
@@ -37,7 +37,7 @@ def mosaic(images: Sequence[np.ndarray], gap: int = 4) -> np.ndarray:
     """The first image with the smaller ones in a row below it. The rest is NaN, drawn blank."""
     first, *others = images
     height, width = first.shape
-    canvas = np.full((height + gap + len(others[0]), width), np.nan)
+    canvas = np.full((height + gap + height // 2, width), np.nan)
     canvas[:height] = first
     left = 0
     for image in others:
@@ -82,6 +82,7 @@ def draw_weights(frame: np.ndarray, head: Head, view: View, figure: Figure | Non
     picture.add_patch(Rectangle(corner, head.width, head.height, fill=False, ec="yellow", lw=2))
     show(saliency, view.saliency, "saliency", extent=extent, cmap="magma", vmin=0, vmax=1)
     draw_kernels(below, view)
+    below.suptitle("each channel's weight c and kernel W")
     return figure
 
 
@@ -90,7 +91,7 @@ def draw_kernels(figure: FigureBase, view: View) -> None:
     axes = np.atleast_1d(figure.subplots(1, len(view.kernels)))
     for ax, kernel, c, name in zip(axes, view.kernels, view.weights, view.names):
         limit = np.abs(kernel).max() or 1
-        show(ax, kernel, f"{name}\nc = {c:.2f}", cmap="gray", vmin=-limit, vmax=limit)
+        show(ax, kernel, f"{name}\n{c:.2f}", cmap="gray", vmin=-limit, vmax=limit)
 
 
 def show(ax: Axes, image: np.ndarray, title: str, **style: Any) -> None:

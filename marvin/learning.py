@@ -10,7 +10,7 @@ from marvin.saliency import Unit, Weights, at, centre, g, nearest, saliency, win
 
 G_M, G_N = 0.0, 1.0  # what g(X) should be at a wrong winner, and at the true position
 ETA = 0.1
-CLOSE = 3.0  # pixels. The coarsest units are 4 apart, so one of them is always this close.
+CLOSE = 3.0  # pixels: the paper's "very close"
 REPEATS = 50
 SATURATED = 9.0  # g′(9) is 6e-8: a unit out there has stopped learning
 

@@ -31,7 +31,7 @@ class PaperMethod:
         # While the camera turns, everything differs from the last frame: D would be all noise.
         A = yuvd(image, self.previous_Y if shift is None else None)
         self.previous_Y = A[0]
-        self.levels = [Level(A_s) for A_s in pyramid(normalise(A)) if min(A_s.shape[1:]) >= K]
+        self.levels = [Level(A_s) for A_s in pyramid(normalise(A))]
         self.X = saliency(self.levels, self.weights)
         m = winner(self.X)
         side = float(K * 2**m.s)

@@ -3,18 +3,19 @@
 import numpy as np
 
 CHANNELS = ("Y", "U", "V", "D")
-SCALES = 3
+# The kernel spans 16 and 32 pixels. At 64 it is mostly background, which a saccade changes.
+SCALES = 2
 
 # Luminance and the two colour differences, as analogue television defines them.
 RGB_TO_YUV = np.array(
     [[0.299, 0.587, 0.114], [-0.147, -0.289, 0.436], [0.615, -0.515, -0.100]], dtype=np.float32
 )
 
-# A 16x16 patch of this spread has length 2, so that a step at η = 0.1 does not saturate tanh.
+# A 16x16 patch of this spread has length 2, so a step at η = 0.1 does not saturate tanh.
 SPREAD = 1 / 8
-# A channel that varies by less than this many grey levels is not amplified to the full spread.
-# For Y, U and V that is noise. D is zero nearly everywhere, so its few edges would be huge.
-FLOOR = np.array([4, 4, 4, 32], dtype=np.float32)
+# A channel that varies by less than this many grey levels is not amplified to the full spread:
+# neither the codec noise in grey video's U and V, nor the few edges in a D that is mostly zero.
+FLOOR = np.array([32, 16, 16, 32], dtype=np.float32)
 
 
 def yuvd(image: np.ndarray, previous_Y: np.ndarray | None = None) -> np.ndarray:

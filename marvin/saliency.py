@@ -27,7 +27,7 @@ class Unit(NamedTuple):
     j: int
 
 
-def random_weights(rng: np.random.Generator, size: float = 0.01, c: float = 1.0) -> Weights:
+def random_weights(rng: np.random.Generator, size: float = 0.001, c: float = 1.0) -> Weights:
     """Small random kernels, and the same trust `c` in each channel.
 
     Eq. 7 is proportional to c, so kernels behind a c near zero would hardly learn.

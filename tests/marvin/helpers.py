@@ -24,7 +24,7 @@ def moving_face(count=12, height=120, width=160):
     wall = rng.integers(60, 120, (15, 20, 3), dtype=np.uint8)
     rows, columns = np.arange(height) * 15 // height, np.arange(width) * 20 // width
     y, x = np.indices((height, width)) + 0.5
-    radius = np.sqrt(height * width) / 14
+    radius = np.sqrt(height * width) / 18
     frames, boxes = [], []
     for t in np.linspace(0, 1, count):
         cx, cy = width * (0.35 + 0.2 * t), height * (0.55 - 0.1 * t)

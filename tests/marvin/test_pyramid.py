@@ -18,8 +18,10 @@ def test_d_is_the_size_of_a_change_in_either_direction():
     np.testing.assert_allclose(yuvd(after, yuvd(before)[0])[3], [[190, 190, 0]], atol=1e-3)
 
 
-@given(seeds, st.floats(0.5, 2), st.floats(-50, 50))
-def test_normalising_removes_brightness_and_contrast(seed, contrast, brightness):
+@given(seeds, st.floats(4, 8), st.floats(-50, 50))
+def test_normalising_removes_brightness_and_contrast_well_above_the_floor(
+    seed, contrast, brightness
+):
     A = np.random.default_rng(seed).uniform(0, 255, (4, 12, 16))
     Y = normalise(contrast * A + brightness)[0]
     np.testing.assert_allclose(Y, SPREAD * (A[0] - A[0].mean()) / A[0].std(), rtol=0.01, atol=1e-9)
@@ -43,7 +45,7 @@ def test_halving_averages_blocks_and_drops_an_odd_line(seed, height, width):
         np.testing.assert_allclose(half[:, i, j], block.mean(axis=(1, 2)), atol=1e-12)
 
 
-def test_the_papers_frame_gives_three_levels_in_float32():
+def test_the_papers_frame_gives_two_levels_in_float32():
     levels = pyramid(normalise(yuvd(np.zeros((120, 160, 3), np.uint8))))
-    assert [A.shape for A in levels] == [(4, 120, 160), (4, 60, 80), (4, 30, 40)]
+    assert [A.shape for A in levels] == [(4, 120, 160), (4, 60, 80)]
     assert all(A.dtype == np.float32 and not A.any() for A in levels)

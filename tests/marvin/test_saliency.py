@@ -35,7 +35,7 @@ def test_a_pattern_is_found_at_its_own_centre_and_scale(s, i, j):
     A = np.zeros((4, 100, 120))
     A[:, f * i : f * (i + 16), f * j : f * (j + 16)] = pattern.repeat(f, 1).repeat(f, 2)
     weights = Weights(pattern / 256, np.ones(4), np.zeros(()))
-    X = saliency([Level(A_s) for A_s in pyramid(A)], weights)
+    X = saliency([Level(A_s) for A_s in pyramid(A, 3)], weights)
     assert winner(X) == Unit(s, i, j)
     assert centre(winner(X)) == (f * j + 8 * f, f * i + 8 * f)
 
