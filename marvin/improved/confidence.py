@@ -24,8 +24,13 @@ class Judge:
     """
 
     face: np.ndarray  # (C, 6, 6): a running mean of the channels in the head's middle
+    taught_face: np.ndarray  # the same, as the teacher has shown it
     usual: float = FRESH  # a running mean of the evidence
     missed: int = 0  # frames since the head was last seen
+
+    def resemblance(self, face: np.ndarray) -> float:
+        """A head that was last seen in profile may come back facing us, so either face will do."""
+        return max(likeness(face, self.face), likeness(face, self.taught_face))
 
     def confidence(self, evidence: float, jumped: bool = False) -> float:
         """From 0 to 1, which is evidence as good as usual."""
@@ -38,8 +43,14 @@ class Judge:
         self.usual = max(self.usual + 0.05 * (evidence - self.usual), FRESH / 4)
         self.missed = 0
 
+    def unseen(self) -> None:
+        """The longer a head is away, the less we can expect it to look just as it did."""
+        self.usual -= 0.03 * max(self.usual - FRESH, 0)
+        self.missed += 1
+
     def shown(self, face: np.ndarray) -> None:
         """Take a teacher's word for it."""
         self.face = self.face + 0.7 * (face - self.face)
+        self.taught_face = self.taught_face + 0.3 * (face - self.taught_face)
         self.usual = min(self.usual, FRESH)
         self.missed = 0

@@ -6,7 +6,7 @@ import numpy as np
 
 from marvin.correlation import K
 from marvin.improved import saving
-from marvin.improved.confidence import LOST, PATIENCE, Judge, likeness
+from marvin.improved.confidence import LOST, PATIENCE, Judge
 from marvin.improved.features import CHANNELS, to_yuv
 from marvin.improved.ideas import Ideas
 from marvin.improved.network import Network, lesson_at
@@ -31,7 +31,7 @@ class ImprovedMethod:
         rng = np.random.default_rng(seed)
         self.start = rng.uniform(-1e-3, 1e-3, (len(self.names), K, K)).astype(np.float32)
         self.net: Network | None = None  # until the first correction
-        self.judge = Judge(np.zeros(0))
+        self.judge = Judge(np.zeros(0), np.zeros(0))
         self.centre, self.size = np.zeros(2), np.array(CLICK)  # where the head was last seen
         self.located = False  # a restored model knows the head, but not where it is
         self.due = 0.0  # a lesson is due when this reaches 1
@@ -48,7 +48,7 @@ class ImprovedMethod:
         jumped = bool(np.any(np.abs(point - self.centre) > self.size))
         confidence = self.judge.confidence(evidence, jumped)
         if confidence < LOST:
-            self.judge.missed += 1
+            self.judge.unseen()
         else:
             self.centre, self.size, self.located = point, size, True
             self.judge.seen(peak.face, evidence)
@@ -86,7 +86,7 @@ class ImprovedMethod:
         return find(sight, net.W, net.memory.colours, self.centre, spread, self.ideas)
 
     def evidence(self, peak: Peak) -> float:
-        return peak.height * (likeness(peak.face, self.judge.face) if self.ideas.likeness else 1)
+        return peak.height * (self.judge.resemblance(peak.face) if self.ideas.likeness else 1)
 
     def practise(self, net: Network, peak: Peak) -> None:
         """Learn from a confident answer, and measure the head's size again."""
@@ -108,7 +108,7 @@ class ImprovedMethod:
             image = look(self.yuv[:, :, ::-1].copy(), flipped, self.ideas.edges)
             new.blend(lesson_at(image, MIDDLE, MIDDLE), 0.3)
         if self.net is None:
-            self.net, self.judge = Network.first(self.start, new), Judge(face)
+            self.net, self.judge = Network.first(self.start, new), Judge(face, face)
             return
         self.judge.shown(face)
         for _ in range(REPEATS):  # as in the paper, repeat until the winner is the true head

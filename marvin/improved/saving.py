@@ -21,8 +21,7 @@ def pack(memory: Memory, taught: Memory, judge: Judge) -> dict[str, np.ndarray]:
         "S": np.stack([memory.S, taught.S]).view(np.float32),
         "b": np.stack([memory.b, taught.b]).view(np.float32),
         "colours": np.stack([memory.colours, taught.colours]),
-        "face": judge.face,
-        "usual": np.array(judge.usual),
+        "faces": np.stack([judge.face, judge.taught_face]),
     }
 
 
@@ -32,9 +31,8 @@ def unpack(path: Path, arrays: dict[str, np.ndarray], C: int) -> tuple[Memory, M
     S = checked(path, arrays, "S", (2, C, C, *spectrum)).view(np.complex64)
     b = checked(path, arrays, "b", (2, C, *spectrum)).view(np.complex64)
     colours = checked(path, arrays, "colours", (2, 2, BINS), least=0)
-    face = checked(path, arrays, "face", (C, FACE, FACE))
-    usual = checked(path, arrays, "usual", (), least=1e-3)
-    return Memory(S[0], b[0], colours[0]), Memory(S[1], b[1], colours[1]), Judge(face, float(usual))
+    faces = checked(path, arrays, "faces", (2, C, FACE, FACE))
+    return Memory(S[0], b[0], colours[0]), Memory(S[1], b[1], colours[1]), Judge(faces[0], faces[1])
 
 
 def checked(
