@@ -25,7 +25,11 @@ nb_code_prompt_show = "Show the drawing code"
 nb_code_prompt_hide = "Hide the drawing code"
 
 html_theme = "sphinx_book_theme"
-html_theme_options = {"use_download_button": False, "footer_content_items": []}
+html_theme_options = {
+    "use_download_button": False,
+    "navbar_persistent": [],
+    "footer_content_items": [],
+}
 html_static_path = ["_static"]
 html_css_files = ["book.css"]
 mathjax_path = "mathjax/tex-svg-full.js"

@@ -45,6 +45,9 @@ def for_reading(chapter: Chapter) -> dict:
     """The chapter with folded hints and solutions where Jupyter has checks. These still run."""
     notebook = copy.deepcopy(chapter.notebook)
     cells = notebook["cells"]
+    for cell in cells:
+        if cell["source"].startswith("show_source(") and "\n" not in cell["source"]:
+            cell["metadata"]["tags"] = ["remove-input"]  # the listing names its own file
     for task in reversed(chapter.tasks()):
         cells[task.index + 1]["metadata"]["tags"] = ["remove-cell"]
         blank = {"cell_type": "markdown", "id": f"help-{task.index}", "metadata": {}}
@@ -69,7 +72,9 @@ def fetch_mathjax(path: Path) -> None:
     if npm is None:
         raise ExtensionError(f"install npm, or put es5/{path.name} of {MATHJAX} in {path.parent}")
     with tempfile.TemporaryDirectory() as folder, writing(path) as (draft,):
-        subprocess.run([npm, "pack", "--silent", MATHJAX], cwd=folder, check=True)
+        subprocess.run(
+            [npm, "pack", "--silent", MATHJAX], cwd=folder, check=True, stdout=subprocess.DEVNULL
+        )
         with tarfile.open(next(Path(folder).glob("*.tgz"))) as archive:
             script = archive.extractfile(f"package/es5/{path.name}")
             assert script is not None

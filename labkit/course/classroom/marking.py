@@ -10,6 +10,12 @@ from labkit.course.workbook import Workbook
 STUDENT_VARIABLE = "LABKIT_STUDENT"
 
 
+class NoPoints(AssertionError):
+    def _render_traceback_(self) -> list[str]:
+        """IPython shows this in place of a traceback through the grader's own code."""
+        return [str(self)]
+
+
 def check(package: str, name: str, answer: Any, student: str) -> None:
     """Say how the answer does on fresh inputs, or on this student's values."""
     print(examine(Workbook(package)[name], answer, student).sentence(name))
@@ -22,5 +28,5 @@ def mark(package: str, name: str, answer: Any) -> None:
     with silence():  # nbgrader would take a mere warning for a failure
         verdict = examine(Workbook(package)[name], answer, student, seed)
     if verdict.state != "passed":
-        raise AssertionError(verdict.sentence(name))
+        raise NoPoints(verdict.sentence(name))
     print(verdict.sentence(name))

@@ -93,6 +93,7 @@ def notebook(tasks: dict[Task, float], student: str | None) -> dict:
         statement = f"{task.statement}\n\n*{points:g} point{'' if points == 1 else 's'}.*"
         arguments = f'"{exercise.solution.__module__.rpartition(".")[0]}", "{name}", {name}'
         if student is None:
+            statement = statement.splitlines()[0]  # feedback pages cannot typeset the maths
             test = f"from labkit.course.classroom.marking import mark\n\nmark({arguments})"
         else:
             test = f"marking.check({arguments}, student={student!r})"
