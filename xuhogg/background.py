@@ -7,6 +7,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+SAMPLE_BYTES = 200_000_000  # so a sample of large frames holds fewer of them
+
 
 def sample_frames(frames: Iterable[np.ndarray], most: int = 48) -> list[np.ndarray]:
     """Up to `most` frames, spread evenly over a video whose length we do not know in advance."""
@@ -14,7 +16,7 @@ def sample_frames(frames: Iterable[np.ndarray], most: int = 48) -> list[np.ndarr
     for t, frame in enumerate(frames):
         if t % stride == 0:
             sample.append(frame)
-        if len(sample) > most:
+        if len(sample) > min(most, max(SAMPLE_BYTES // frame.nbytes, 8)):
             sample, stride = sample[::2], 2 * stride
     return sample
 

@@ -50,15 +50,16 @@ def segment_video(video: Video, method: str) -> Iterator[np.ndarray]:
 
 
 def is_mask(image: np.ndarray) -> bool:
-    """Whether an RGB image is grey, and black wherever it is not white or near an outline."""
+    """Whether an RGB image is grey, and has a few levels or is nearly all black and white."""
     grey = image[..., 0]
-    between = (grey > 16) & (grey < 239)
-    return bool((image == grey[..., None]).all() and between.mean() < 0.1)
+    levels = np.bincount(grey.ravel(), minlength=256)
+    stark = np.count_nonzero(levels) <= 5 or levels[16:240].sum() < 0.1 * grey.size
+    return bool(stark and (image == grey[..., None]).all())
 
 
 def as_mask(image: np.ndarray) -> np.ndarray:
-    """On is 1 in a mask of 0 and 1, and nearly white in any other (CDnet's greys are off)."""
-    return image > (0.5 if image.max(initial=0) <= 1 else 0.7 * 255)
+    """The brightest pixels, so 0/1 and 0/255 read alike, and CDnet's grey labels are off."""
+    return image > 0.7 * image.max(initial=0)
 
 
 @dataclass

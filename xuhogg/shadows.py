@@ -41,12 +41,16 @@ def find_shadow(frame: np.ndarray, background: np.ndarray, mask: np.ndarray) -> 
     if not solid.any() and width > 1.3 * height:
         return dim  # a shadow on its own, cast by a foot in the air
 
-    posture = np.where(on_ground(F, dim, solid), POSTURE, -POSTURE)
-    texture = shows_through(f, b, ratio) * erode(dim, 1, 1)  # not the step at the shadow's edge
+    inside = erode(dim, 1, 1)
+    if not inside[int(WAIST * height) :].any():
+        return np.zeros_like(mask)
+
+    posture = np.where(on_ground(F, mask, dim, solid), POSTURE, -POSTURE)
+    texture = shows_through(f, b, ratio) * inside  # not the step at the shadow's edge
     return dim & (box_sum(posture * dim + texture, 2 + height // 40) > 0)
 
 
-def on_ground(F: np.ndarray, dim: np.ndarray, solid: np.ndarray) -> np.ndarray:
+def on_ground(F: np.ndarray, mask: np.ndarray, dim: np.ndarray, solid: np.ndarray) -> np.ndarray:
     """Where a dim pixel of the frame F, (3, h, w), is placed like a shadow and not like a leg."""
     height = len(dim)
     soles = np.flatnonzero(solid.any(axis=1)).max(initial=0) + 1
@@ -54,13 +58,15 @@ def on_ground(F: np.ndarray, dim: np.ndarray, solid: np.ndarray) -> np.ndarray:
         soles = height
     down = np.arange(height)[:, None] / soles
     across, along = run_lengths(dim), run_lengths(dim.T).T
+    wide_row = mask.sum(axis=1, keepdims=True) > height / 3  # a shadow runs on behind the legs
+    flat = (across >= along) | wide_row
 
     beside = ~solid.any(axis=0) & (down > WAIST)
-    ground = (down >= 1) | ((down > SHINS) & (across >= along)) | (beside & (2 * across > along))
+    ground = (down >= 1) | ((down > SHINS) & flat) | (beside & (2 * across > along))
 
     # What has the colour of the trousers must lie very flat before we give it up.
     rows = slice(int(THIGHS * soles), int(KNEES * soles) + 1)
-    thighs = np.sort(F[:, rows][:, (dim | solid)[rows]], axis=1)
+    thighs = np.sort(F[:, rows][:, mask[rows]], axis=1)
     if thighs.size == 0:
         return ground
     trousers = np.abs(F - thighs[:, thighs.shape[1] // 2, None, None]).max(axis=0) < ALIKE

@@ -15,6 +15,7 @@ from xuhogg.boundary import fill_polygon
 
 CONTROL_POINTS = 40
 SAMPLES_PER_SPAN = 8
+BATCH = 24  # boundaries at a time: enough to hide NumPy's overhead, few enough for the cache
 
 
 def bump(t: np.ndarray) -> np.ndarray:
@@ -46,7 +47,7 @@ def resample(boundaries: Sequence[np.ndarray], samples: int) -> np.ndarray:
     """Evenly spaced points round each of M polygons, from its first point: (M, samples, 2)."""
     # Lay the closed polygons end to end, as x + iy, so that one interpolation serves them all.
     parts = [part for points in boundaries for part in (points, points[:1])]
-    z = np.concatenate(parts, dtype=float) @ np.array([1, 1j])
+    z = np.ascontiguousarray(np.concatenate(parts), dtype=float).view(complex).ravel()
     distance = np.concatenate([[0], np.cumsum(np.abs(np.diff(z)))])
 
     sizes = np.array([len(points) for points in boundaries])
@@ -55,14 +56,16 @@ def resample(boundaries: Sequence[np.ndarray], samples: int) -> np.ndarray:
     if np.any(end == begin):
         raise ValueError("a boundary of a single point is too small for a spline")
     even = np.interp(begin + (end - begin) * (np.arange(samples) / samples), distance, z)
-    return np.stack([even.real, even.imag], axis=-1)
+    return even[..., None].view(float)  # x + iy is stored as x, y
 
 
 def fit_splines(boundaries: Sequence[np.ndarray], n: int = CONTROL_POINTS) -> np.ndarray:
     """Least-squares control points, (M, n, 2), for M boundaries of any lengths, each (N, 2)."""
-    if len(boundaries) == 0:
-        return np.empty((0, n, 2))
-    return fitting_matrix(n) @ resample(boundaries, SAMPLES_PER_SPAN * n)
+    controls = np.empty((len(boundaries), n, 2))
+    for first in range(0, len(boundaries), BATCH):
+        batch = slice(first, first + BATCH)
+        controls[batch] = fitting_matrix(n) @ resample(boundaries[batch], SAMPLES_PER_SPAN * n)
+    return controls
 
 
 def fit_spline(boundary: np.ndarray, n: int = CONTROL_POINTS) -> np.ndarray:

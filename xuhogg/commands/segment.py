@@ -24,11 +24,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--method",
         choices=METHODS,
         default=METHODS[0],
-        help="improved (the default) also handles shadows, changing light and standing still",
+        help="improved (the default) also handles changing light and people who stand still",
     )
 
 
 def run(args: argparse.Namespace) -> None:
+    if args.out.suffix.lower() != ".npz":
+        raise InputError(f"{args.out}: the output's name must end in .npz")
     video = Video(args.video)
     shape = video.height, video.width
     with writing(args.out, inputs=[args.video, *video.files]) as (draft,):

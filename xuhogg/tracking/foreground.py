@@ -71,9 +71,14 @@ class Foreground:
                 movers.append(region)
             elif is_ghost(region, frame, self.background):
                 self.erase(with_fringe(region, frame.shape), frame)
-            elif is_common(d[region.window] > 2 * self.threshold, region) and not is_flat(region):
-                movers.append(region)  # a faint or flat one is a patch of light, left to be learnt
+            elif self.is_someone_standing(region, d):
+                movers.append(region)
         return movers
+
+    def is_someone_standing(self, region: Region, d: np.ndarray) -> bool:
+        """A still region that is faint, flat or huge is a change of light, left to be learnt."""
+        bold = is_common(d[region.window] > 2 * self.threshold, region)
+        return bold and not is_flat(region) and region.area < d.size / 2
 
     def erase(self, ghost: Region, frame: np.ndarray) -> None:
         for image in (self.mean, self.background):
