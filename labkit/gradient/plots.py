@@ -13,7 +13,7 @@ from labkit.gradient.comparison import Comparison
 from labkit.gradient.probe import Probe
 from labkit.gradient.slopes import central_difference
 
-KINDS = {"not measured": "#eeeeee", "right": "#9ecae1", "kink": "#fdd835", "wrong": "#c62828"}
+KINDS = {"not measured": "#eeeeee", "right": "#a1d99b", "kink": "#fdd835", "wrong": "#000000"}
 MOST_CELLS = 100  # along each side of a map, so that one wrong entry stays visible
 
 
@@ -23,7 +23,7 @@ def plot_steps(probe: Probe, c: Comparison, entry: str) -> Figure:
     steps = np.geomspace(1e-13 * probe.size, probe.scale, 53)
     a, n = c.analytic[c.worst], np.array([central_difference(line, h) for h in steps])
     errors = np.abs(a - n) / np.maximum(np.maximum(abs(a), np.abs(n)), np.finfo(float).tiny)
-    figure, axes = plt.subplots(figsize=(6.5, 3.8), layout="constrained")
+    figure, axes = plt.subplots(figsize=(7, 3.2), layout="constrained")
     axes.loglog(steps, np.maximum(errors, 1e-16), ".-", label="central difference")
     axes.axhline(c.tolerance, color="grey", linestyle="--", label="tolerance")
     axes.set(xlabel="step h", ylabel="relative error", ylim=(5e-17, 10))
@@ -34,11 +34,11 @@ def plot_steps(probe: Probe, c: Comparison, entry: str) -> Figure:
 
 def plot_entries(c: Comparison, title: str) -> Figure:
     """The two gradients on one colour scale, and a map of where they disagree."""
-    figure, panels = plt.subplots(1, 3, figsize=(10, 3.6), layout="constrained")
+    figure, panels = plt.subplots(1, 3, figsize=(9, 3.2), layout="constrained")
     rows, columns = as_matrix(c.analytic).shape
     style = {"extent": (-0.5, columns - 0.5, rows - 0.5, -0.5), "aspect": "auto"}
     numerical = np.where(c.judged, c.numerical, np.nan)
-    colours = plt.get_cmap("PuOr_r").with_extremes(bad="#cccccc")
+    colours = plt.get_cmap("RdBu_r").with_extremes(bad="#cccccc")
     limit = np.nanmax(np.abs([c.analytic, numerical])) or 1.0
     for axes, gradient in zip(panels, (c.analytic, numerical)):
         image = axes.imshow(pool(gradient), colours, vmin=-limit, vmax=limit, **style)
