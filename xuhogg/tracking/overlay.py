@@ -1,0 +1,34 @@
+"""What the user gets for each frame: a picture, and lines of MOTChallenge text."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from labkit.drawing import PALETTE, draw_number, draw_path
+from xuhogg.spline import curve
+from xuhogg.tracking.hindsight import Person
+
+HIDDEN = (255, 255, 255)
+INKS = [colour for colour in PALETTE if colour != HIDDEN]
+
+
+def draw_people(frame: np.ndarray, people: Sequence[Person]) -> None:
+    """Each outline and number, and fainter, the forecast. A hidden walker's outline is white."""
+    for person in people:
+        red, green, blue = ink = INKS[(person.identity - 1) % len(INKS)]
+        faint = (red // 2 + 30, green // 2 + 30, blue // 2 + 30)
+        draw_path(frame, curve(person.forecast), faint)
+        draw_path(frame, person.route, faint, closed=False)
+        draw_path(frame, curve(person.controls), ink if person.seen else HIDDEN)
+        x, y, _, _ = person.box
+        draw_number(frame, x, max(y - 12 - len(frame) / 80, 0), person.identity, ink)
+
+
+def mot_lines(index: int, people: Sequence[Person]) -> str:
+    """frame,id,left,top,width,height,1,-1,-1,-1, where frames and pixels count from 1."""
+    lines = []
+    for person in people:
+        x, y, w, h = person.box
+        box = f"{x + 1:.2f},{y + 1:.2f},{w:.2f},{h:.2f}"
+        lines.append(f"{index + 1},{person.identity},{box},1,-1,-1,-1\n")
+    return "".join(lines)
