@@ -10,6 +10,9 @@ from labkit.gradient.probe import Loss, Params, Probe, evaluate
 from labkit.gradient.report import Finding, Report
 from labkit.gradient.verdict import examine
 
+UNSTEADY = "the loss is not deterministic: seed its random numbers, and reset its state"
+SPARE = "not checked: there is no parameter of this name"
+
 
 def check_gradient(
     loss: Loss,
@@ -28,23 +31,22 @@ def check_gradient(
     x, analytic = as_float64(params, "params"), as_float64(grads, "grads")
     value = evaluate(loss, x)
     if not np.isfinite(value):
-        return Report(
-            [Finding(name, "not finite", f"the loss is not finite: {value}") for name in x]
-        )
-    if repeats(loss, x, value, times=2):
-        epsilon = precision([*params.values(), *grads.values()])
-        findings = examine_all(
-            [Probe(loss, x, name, seed) for name in x], analytic, tolerance, epsilon
-        )
-        unused = "not checked: there is no parameter of this name"
-        report = Report(
-            findings + [Finding(name, "unused", unused) for name in grads if name not in x]
-        )
-        # A random loss can repeat itself by luck, so ask again before blaming the gradient.
-        if report.ok or repeats(loss, x, value, times=20):
-            return report
-    message = "the loss is not deterministic: fix its random numbers, and reset its state"
-    return Report([Finding(name, "not deterministic", message) for name in x])
+        return all_alike(x, "not finite", f"the loss is not finite: {value}")
+    if not repeats(loss, x, value, times=2):
+        return all_alike(x, "not deterministic", UNSTEADY)
+    probes = [Probe(loss, x, name, seed) for name in x]
+    epsilon = precision([*params.values(), *grads.values()])
+    spare = [Finding(name, "unused", SPARE) for name in grads if name not in x]
+    report = Report(examine_all(probes, analytic, tolerance, epsilon) + spare)
+    # A random loss can repeat itself by luck, so ask again before blaming the gradient.
+    if not report.ok and not repeats(loss, x, value, times=20):
+        return all_alike(x, "not deterministic", UNSTEADY)
+    return report
+
+
+def all_alike(x: Params, verdict: str, message: str) -> Report:
+    """The report on a fault of the loss itself, which spoils every parameter's check."""
+    return Report([Finding(name, verdict, message) for name in x])
 
 
 def as_float64(arrays: Mapping[str, Any], what: str) -> Params:

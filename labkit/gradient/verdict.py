@@ -21,9 +21,8 @@ def examine(probe: Probe, a: np.ndarray | None, tolerance: float, floor: float) 
         return Finding(name, "unused", "not checked: it is empty")
     if not np.isfinite(a).all():
         index = first(~np.isfinite(a))
-        return Finding(
-            name, "not finite", f"not finite: {a[index]} at {entry(name, index)}", index=index
-        )
+        message = f"not finite: {a[index]} at {entry(name, index)}"
+        return Finding(name, "not finite", message, index=index)
     c = compare(probe, a, tolerance, floor)
     # Before blaming the gradient, make sure of the round-off where it seems worst.
     if c.wrong.any() and (noise := probe.noise_along(c.worst_flat)) > 2 * probe.noise:
@@ -57,9 +56,8 @@ def judge(probe: Probe, c: Comparison) -> Finding:
         finding.message = "zero or below the round-off floor, both analytically and numerically"
         finding.checked = c.responds or probe.centre == 0
     elif c.error > c.tolerance / 10:
-        finding.message = (
-            f"right, as far as round-off shows (to {max(c.resolution, c.tolerance):.0e})"
-        )
+        limit = max(c.resolution, c.tolerance)
+        finding.message = f"right, as far as round-off shows (to {limit:.0e})"
     if (measured := np.isfinite(c.numerical).sum()) < c.numerical.size and finding.checked:
         finding.message += f" ({measured} entries measured singly, the rest in random groups)"
     if c.kinks.any():
