@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from xuhogg import baselines
-from xuhogg.forecast import forecast
+from xuhogg.forecast import forecast, frames_needed
 from xuhogg.model import Model, unbroken
 from xuhogg.state import (
     COMPACT,
@@ -33,7 +33,7 @@ def evaluate(model: Model, walks: Sequence[Walk], steps: int = 1) -> dict[str, n
     weights = baselines.tune_ridge([to_states(walk)[:, COMPACT] for walk in model.training], steps)
 
     errors: dict[str, list[np.ndarray]] = {}
-    for walk in unbroken(walks, shortest=LAGS + 1 + steps):
+    for walk in unbroken(walks, shortest=frames_needed(steps)):
         poses = to_poses(model.shapes, walk.controls)
         states = reported_states(poses)
         linear = baselines.ridge(to_states(poses)[:, COMPACT], steps, weights)

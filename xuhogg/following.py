@@ -13,6 +13,7 @@ import numpy as np
 from xuhogg.model import Model
 from xuhogg.state import LAGS, MOTION, next_pose, to_states
 
+KEPT = 100  # ticks of the path, which is more than any predictor reads
 INSTANT = 1e-6  # ticks; times closer than this are the same time
 
 
@@ -36,9 +37,16 @@ class Follower:
         """Where and in what shape the walker is now, (18,)."""
         return self.at(np.array([self.now]))[0]
 
-    def window(self) -> np.ndarray:
-        """The five states, a tick apart, at the end of the path: (5, 17)."""
-        return to_states(self.at(self.times[-1] + np.arange(-LAGS, 1)))
+    def past(self, span: int) -> np.ndarray:
+        """The path's last states, a tick apart, (span, 17); NaN before the first sighting."""
+        times = self.times[-1] + np.arange(-span, 1)
+        states = to_states(self.at(times))
+        states[times[:-1] < -INSTANT] = np.nan
+        return states
+
+    def age(self) -> int:
+        """How many ticks at the end of the path are forecasts."""
+        return round(self.times[-1] - self.seen)
 
     def extend(self, state: np.ndarray) -> None:
         """Add a tick to the path."""
@@ -49,7 +57,7 @@ class Follower:
         """Take the pose measured now. Forecasts since the last sighting share out the surprise."""
         share = np.maximum(self.times - self.seen, 0) / max(self.now - self.seen, INSTANT)
         bent = self.poses + share[:, None] * (pose - self.pose())
-        oldest = max(np.searchsorted(self.times, self.now - LAGS) - 1, 0)
+        oldest = max(np.searchsorted(self.times, self.now - KEPT) - 1, 0)
         kept = slice(oldest, np.searchsorted(self.times, self.now - INSTANT))
         self.times = np.append(self.times[kept], self.now)
         self.poses = np.vstack([bent[kept], pose])
@@ -68,8 +76,8 @@ def advance(model: Model, followers: Sequence[Follower], ticks: float = 1.0) -> 
         while follower.seen < LAGS - INSTANT and is_behind(follower):
             follower.extend(coasting(follower))
     while behind := [follower for follower in followers if is_behind(follower)]:
-        windows = np.array([follower.window() for follower in behind])
-        states, memories = model.step(windows, np.array([follower.memory for follower in behind]))
+        known = [(f.past(model.predictor.span), f.age(), f.memory) for f in behind]
+        states, memories = model.step(*map(np.array, zip(*known)))
         for follower, state, memory in zip(behind, states, memories):
             follower.extend(state)
             follower.memory = memory

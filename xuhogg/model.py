@@ -8,19 +8,29 @@ import numpy as np
 
 from xuhogg.eigenshapes import Eigenshapes, align, fit_eigenshapes
 from xuhogg.network import Nets, forward, remember
-from xuhogg.state import COMPACT, Scaling, fit_scaling, to_poses, to_states
+from xuhogg.state import COMPACT, LAGS, Scaling, fit_scaling, to_poses, to_states
 from xuhogg.training import History, Progress, Settings, TrainingError, train
 from xuhogg.walks import SHORTEST, Walk
+
+Step = tuple[np.ndarray, np.ndarray]  # states and memory
 
 
 class Predictor(Protocol):
     """Forecasts one frame ahead for L walkers at once. All states are scaled."""
 
+    @property
+    def span(self) -> int:
+        """How many of a walker's latest states it reads."""
+
     def empty_memory(self) -> np.ndarray:
         """One walker's memory at the start of a walk."""
 
-    def step(self, windows: np.ndarray, memory: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The last five states (L, 5, 17) and memory (L, ...), to the next (L, 17) and memory."""
+    def step(self, past: np.ndarray, ages: np.ndarray, memory: np.ndarray) -> Step:
+        """The next states, (L, 17), and the new memory, (L, ...).
+
+        `past` is (L, span, 17), NaN before a walker was first seen; its last five states are
+        always there. `ages`, (L,), counts the newest states that are forecasts, not sightings.
+        """
 
 
 @dataclass(frozen=True)
@@ -28,14 +38,15 @@ class SevenNets:
     """The paper's predictor (its Fig. 5). It leaves b6..b15 at their means."""
 
     nets: Nets
+    span = LAGS
 
     def empty_memory(self) -> np.ndarray:
         return self.nets.empty_memory(1)[:, :, 0]
 
-    def step(self, windows: np.ndarray, memory: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        X, M = windows[:, :, COMPACT].reshape(len(windows), -1).T, memory.transpose(1, 2, 0)
+    def step(self, past: np.ndarray, ages: np.ndarray, memory: np.ndarray) -> Step:
+        X, M = past[:, :, COMPACT].reshape(len(past), -1).T, memory.transpose(1, 2, 0)
         activity = forward(self.nets, X[self.nets.inputs], M)
-        states = np.zeros_like(windows[:, -1])
+        states = np.zeros_like(past[:, -1])
         states[:, COMPACT] = activity.y[:, 0].T
         return states, remember(M, activity.H, self.nets.a).transpose(2, 0, 1)
 
@@ -47,9 +58,9 @@ class Model:
     predictor: Predictor
     training: Sequence[np.ndarray]  # poses (T, 18) of each training walk, to tune baselines on
 
-    def step(self, windows: np.ndarray, memory: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def step(self, past: np.ndarray, ages: np.ndarray, memory: np.ndarray) -> Step:
         """`Predictor.step` for states in their own units."""
-        scaled, memory = self.predictor.step(self.scaling.apply(windows), memory)
+        scaled, memory = self.predictor.step(self.scaling.apply(past), ages, memory)
         return self.scaling.undo(scaled), memory
 
 

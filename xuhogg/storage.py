@@ -2,13 +2,19 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from labkit import archive
 from labkit.errors import InputError
+from xuhogg.bayes.evidence import Posterior
+from xuhogg.bayes.inputs import WIDTH
+from xuhogg.bayes.net import Net, flatten, stack
+from xuhogg.bayes.predictor import BayesianNets
+from xuhogg.bayes.rhythm import Rhythm
 from xuhogg.eigenshapes import MODES, Eigenshapes
-from xuhogg.model import Model, SevenNets
+from xuhogg.model import Model, Predictor, SevenNets
 from xuhogg.network import Nets
 from xuhogg.spline import CONTROL_POINTS
 from xuhogg.state import LAGS, NAMES, SIZE, VARIABLES, Scaling
@@ -37,8 +43,29 @@ def save_model(path: Path | str, model: Model) -> None:
         "training_poses": np.concatenate(model.training),
         "training_lengths": [len(poses) for poses in model.training],
     }
-    assert isinstance(model.predictor, SevenNets)
-    archive.save_model(path, "xuhogg", {**arrays, "method": "paper", **vars(model.predictor.nets)})
+    archive.save_model(path, "xuhogg", arrays | predictor_arrays(model.predictor))
+
+
+def predictor_arrays(predictor: Predictor) -> dict[str, Any]:
+    if isinstance(predictor, SevenNets):
+        return {"method": "paper", **vars(predictor.nets)}
+    if not isinstance(predictor, BayesianNets):
+        raise TypeError(f"there is no file format for a {type(predictor).__name__}")
+    arrays = {
+        "method": "bayes",
+        **vars(predictor.rhythm),
+        "inputs": predictor.inputs,
+        "covariance": np.array([p.covariance for p in predictor.posteriors], np.float32),
+        "beta": [p.beta for p in predictor.posteriors],
+    }
+    member = stack([p.net for p in predictor.posteriors])
+    for name, nets in {
+        "first": predictor.first,
+        "later": predictor.later,
+        "member": member,
+    }.items():
+        arrays |= {f"{name}_{layer}": weights for layer, weights in vars(nets).items()}
+    return arrays
 
 
 def load_model(path: Path | str) -> Model:
@@ -49,15 +76,19 @@ def load_model(path: Path | str) -> Model:
         raise InputError(f"{path}: the model is damaged: its training walks do not add up")
     if arrays["state_deviation"].min() <= 0 or poses[:, SIZE].min() <= 0:
         raise InputError(f"{path}: the model is damaged: a size or a deviation is not above 0")
+    readers = {"paper": read_seven_nets, "bayes": read_bayesian_nets}
+    method = str(arrays.get("method"))
+    if method not in readers:
+        raise InputError(f"{path}: the model's method, {method:.20}, is neither paper nor bayes")
     return Model(
         Eigenshapes(arrays["mean_shape"], arrays["P"], arrays["variances"]),
         Scaling(arrays["state_mean"], arrays["state_deviation"]),
-        read_seven_nets(path, arrays),
+        readers[method](path, arrays),
         np.split(poses, lengths.cumsum()[:-1]),
     )
 
 
-def read_seven_nets(path: Path | str, arrays: Arrays) -> SevenNets:
+def read_seven_nets(path: Path | str, arrays: Arrays) -> Predictor:
     N = len(NAMES)
     archive.require(path, arrays, {"W": (N, None, None), "inputs": (N, None), "a": ()})
     h, inputs = arrays["W"].shape[1], arrays["inputs"].astype(int)
@@ -66,3 +97,29 @@ def read_seven_nets(path: Path | str, arrays: Arrays) -> SevenNets:
         raise InputError(f"{path}: the model is damaged: 'inputs' or 'a' is out of range")
     W, v = arrays["W"].astype(float), arrays["v"].astype(float)
     return SevenNets(Nets(W, v, inputs, float(arrays["a"])))
+
+
+def read_bayesian_nets(path: Path | str, arrays: Arrays) -> Predictor:
+    N = len(NAMES)
+    shapes = {"inputs": (VARIABLES, None), "period": (), "emphasis": (VARIABLES,), "beta": (N,)}
+    archive.require(path, arrays, shapes)
+    inputs, period, betas = arrays["inputs"].astype(int), float(arrays["period"]), arrays["beta"]
+    if not np.isin(inputs, range(WIDTH)).all() or period < 1 or betas.min() <= 0:
+        raise InputError(f"{path}: the model is damaged: 'inputs', 'period' or 'beta' is not valid")
+
+    def read_stack(name: str, count: int) -> Net:
+        archive.require(path, arrays, {f"{name}_W": (count, None, inputs.shape[1])})
+        _, h, n = arrays[f"{name}_W"].shape
+        archive.require(path, arrays, {f"{name}_v": (count, h, 1), f"{name}_u": (count, n, 1)})
+        return Net(*(arrays[f"{name}_{layer}"] for layer in "Wvu"))
+
+    members = list(map(Net, *vars(read_stack("member", N)).values()))
+    k = len(flatten(members[0]))
+    archive.require(path, arrays, {"covariance": (N, k, k)})
+    return BayesianNets(
+        Rhythm(period, arrays["emphasis"]),
+        inputs,
+        read_stack("first", VARIABLES),
+        read_stack("later", VARIABLES),
+        list(map(Posterior, members, arrays["covariance"], betas.tolist())),
+    )
