@@ -47,7 +47,8 @@ def filled(contours, shape):
     return cv2.drawContours(np.zeros(shape, np.uint8), contours, -1, 1, cv2.FILLED) > 0
 
 
-def median_peer(video, threshold=35):
+def median_peer(video, threshold=30):
+    """Like the next, with the settings that scored best on the first thirds."""
     import cv2
 
     background = np.median([f for t, f in enumerate(video) if t % 5 == 0], axis=0).astype(np.uint8)
@@ -57,14 +58,14 @@ def median_peer(video, threshold=35):
         yield filled(opencv_contours(changed.view(np.uint8)), changed.shape)
 
 
-def mog2_peer(video, threshold=25):
+def mog2_peer(video, threshold=50):
     import cv2
 
-    model = cv2.createBackgroundSubtractorMOG2(history=5000, varThreshold=threshold)
+    model = cv2.createBackgroundSubtractorMOG2(5000, threshold, detectShadows=False)
     for frame in video:  # one pass to learn, since the other methods also read the clip twice
         model.apply(frame)
     for frame in video:
-        changed = model.apply(frame, learningRate=0.0002) == 255
+        changed = model.apply(frame, learningRate=0.0002) > 0
         yield filled(opencv_contours(changed.view(np.uint8)), changed.shape)
 
 

@@ -10,14 +10,14 @@ from xuhogg.morphology import dilate, opening
 from xuhogg.people import is_flat, reach
 from xuhogg.regions import Region, find_regions
 from xuhogg.shadows import without_shadows
+from xuhogg.silhouette import THRESHOLD
 from xuhogg.tracking.ghosts import is_ghost, with_fringe
 
-THRESHOLD = 25  # grey levels, at least
-NOISE_MULTIPLE = 3  # of the usual difference from the background, if that is more
+NOISE_MULTIPLE = 3  # of the usual difference from the background, if that is above THRESHOLD
 SMALLEST = 20  # pixels in a region, or a ten-thousandth of a large frame
 BANDS = 8  # each frame teaches one band of the background's rows
 MOMENT = 0.3  # seconds in which a walker visibly moves
-MEMORY = 1.0  # seconds for the background to follow a slow change
+MEMORY = 2.0  # seconds for the background to follow a slow change
 PATIENCE = 120.0  # seconds before someone who never moves becomes background
 
 
@@ -69,18 +69,19 @@ class Foreground:
             scrap = any(min(region.shared(mover)) >= -reach(mover) for mover in movers)
             if scrap or is_common(moved, region):
                 movers.append(region)
-            elif is_ghost(region, frame, self.background):
+            elif region.area > d.size / 2 or is_ghost(region, frame, self.background):
                 self.erase(with_fringe(region, frame.shape), frame)
             elif self.is_someone_standing(region, d):
                 movers.append(region)
         return movers
 
     def is_someone_standing(self, region: Region, d: np.ndarray) -> bool:
-        """A still region that is faint, flat or huge is a change of light, left to be learnt."""
-        bold = is_common(d[region.window] > 2 * self.threshold, region)
-        return bold and not is_flat(region) and region.area < d.size / 2
+        """A still region that is faint or flat is a change of light, left to be learnt."""
+        bold = is_common(d[region.window] > 1.7 * self.threshold, region)
+        return bold and not is_flat(region)
 
     def erase(self, ghost: Region, frame: np.ndarray) -> None:
+        """Take the background there from the frame: after a ghost, or when the view has changed."""
         for image in (self.mean, self.background):
             image[ghost.window][ghost.mask] = frame[ghost.window][ghost.mask]
 

@@ -12,7 +12,7 @@ from xuhogg.silhouette import silhouettes
 from xuhogg.tracking.foreground import Foreground
 
 CONTRAST = 0.22  # of a person's usual difference from the background
-FAINT = 0.65  # of the threshold that found the person
+FAINT = 0.55  # of the threshold that found the person
 
 
 def segment(frames: Iterable[np.ndarray], fps: float = 25.0) -> Iterator[np.ndarray]:

@@ -31,7 +31,7 @@ def test_what_never_moves_is_kept_for_long_but_not_for_ever():
 def test_a_new_view_is_soon_learnt():
     other = np.random.default_rng(1).integers(0, 256, EMPTY[0].shape, np.uint8)
     foreground = Foreground(EMPTY, fps=10)
-    assert not last_mask(foreground, [other] * 60).any()
+    assert not last_mask(foreground, [other] * 10).any()
     assert np.abs(foreground.background.astype(int) - other).mean() < 5
 
 
