@@ -20,7 +20,7 @@ from xuhogg.walks import Walk
 INPUTS = 40
 HIDDEN = 4
 MEMBERS = 4
-UPDATES = 60  # through time
+UPDATES = 100  # through time
 PATTERNS_PER_NET = 2000  # more would add time and little else
 WORTH = 0.5  # a pattern and its mirror image are one piece of evidence
 

@@ -21,6 +21,8 @@ from xuhogg.state import LAGS, MOTION, Scaling
 AHEAD = 10  # frames
 LONGEST = 80  # the most states that we look back on
 PACES = np.geomspace(0.6, 1 / 0.6, 31)  # a walker's period over the usual one
+# Most people keep within 5% of the usual pace. The tails are heavy for those who do not.
+LOG_PRIOR = -2 * np.log1p((np.log(PACES) / 0.07) ** 2)
 NOISE = 0.15
 VARIABLES_WORTH = 2  # the 17 variables move together, and tell about as much as two would
 
@@ -28,9 +30,9 @@ VARIABLES_WORTH = 2  # the 17 variables move together, and tell about as much as
 def covariance(apart: np.ndarray, period: np.ndarray) -> np.ndarray:
     """Between two states `apart` frames apart, for a walker who takes `period` frames a step."""
     cycles = np.abs(apart) / period
-    step = np.exp(-4 * np.sin(np.pi * cycles) ** 2)
-    stride = np.exp(-16 * np.sin(np.pi * cycles / 2) ** 2)  # left and right are not quite alike
-    fading = np.exp(-((cycles / 7) ** 2))
+    step = np.exp(-3 * np.sin(np.pi * cycles) ** 2)
+    stride = np.exp(-12 * np.sin(np.pi * cycles / 2) ** 2)  # left and right are not quite alike
+    fading = np.exp(-((cycles / 9) ** 2))
     build, wobble = 4, 0.15 * np.exp(-5 * cycles)
     return build + (0.85 * step + 0.15 * stride) * fading + wobble
 
@@ -74,7 +76,7 @@ class Rhythm:
         future = np.empty((len(past), AHEAD + 1, past.shape[2]))
         for n in np.unique(known).tolist():
             z = past[known == n, -n:]
-            score = log_evidence(z * self.emphasis, periods) - (np.log(PACES) / 0.2) ** 2 / 2
+            score = log_evidence(z * self.emphasis, periods) + LOG_PRIOR
             belief = np.exp(score - score.max(axis=1, keepdims=True))
             belief /= belief.sum(axis=1, keepdims=True)
             future[known == n] = np.tensordot(belief, tables(tuple(periods), n)[2], 1) @ z
@@ -85,7 +87,7 @@ def fit_rhythm(walks: Sequence[np.ndarray], scaling: Scaling) -> Rhythm:
     """From the scaled states, (T, 17), of the training walks."""
     emphasis = np.sqrt(scaling.deviation / scaling.deviation[0])
     emphasis[MOTION] = 0.5
-    periods = np.geomspace(3, 40, 60)
+    periods = np.geomspace(3, 40, 100)
     longest = sorted(walks, key=len)[-9:]
     n = min(len(longest[len(longest) // 2]), 64)
     z = np.array([walk[:n] for walk in longest if len(walk) >= n])
