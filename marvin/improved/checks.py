@@ -1,14 +1,13 @@
 """The improved method's derivatives, for `marvin gradcheck`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from labkit.gradient.table import Case
 from marvin.correlation import K, Level, correlate
 from marvin.improved.learning import PENALTY, gradient, lesson, target
 from marvin.improved.window import SIDE
-
-Arrays = dict[str, np.ndarray]
 
 
 def cost(W: np.ndarray, A: np.ndarray, T: np.ndarray) -> float:
@@ -19,8 +18,8 @@ def cost(W: np.ndarray, A: np.ndarray, T: np.ndarray) -> float:
 
 
 def gradient_cases(
-    rng: np.random.Generator, arrays: Arrays | None = None
-) -> Iterator[tuple[str, Callable[[Arrays], float], Arrays, Arrays]]:
+    rng: np.random.Generator, arrays: Mapping[str, np.ndarray] | None = None
+) -> Iterator[Case]:
     """A label and `check_gradient`'s arguments, at random kernels or two of a saved model's."""
     W = rng.normal(0, 0.02, (2, K, K))
     if arrays is not None:

@@ -58,7 +58,9 @@ def lesson(level: Level, T: np.ndarray, colours: np.ndarray) -> Memory:
 def gradient(W: np.ndarray, S: np.ndarray, b: np.ndarray | float) -> np.ndarray:
     """∂E/∂W (C, 16, 16). In the spectrum it is S·w − b: the input times the error, as in eq. 7."""
     w = kernel_spectrum(W.tobytes(), W.dtype, (SIDE, SIDE))
-    G = (S * w).sum(axis=1) - b
+    G = np.zeros_like(w) - b
+    for c in range(len(w)):  # S·w at every frequency, a column at a time to stay in the cache
+        G += S[:, c] * w[c]
     G[:, :, 1:-1] *= 2  # these columns stand also for their mirror images, which rfft2 leaves out
     back = waves(SIDE, W.dtype).conj()  # w = waves·W·wavesᵀ, so the chain rule runs it backwards
     return (back.T @ G @ back[: SIDE // 2 + 1]).real + PENALTY * W

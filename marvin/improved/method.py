@@ -19,7 +19,9 @@ DOUBT = 0.45  # below this confidence, search further
 REACH = 24  # cells that the search widens by, for each frame missed
 ZOOMS = 0.8, 1.25, 0.64, 1.56, 0.5, 2.0  # how a head that has gone may have changed in size
 INTERVAL = 5  # frames between lessons while the head looks as usual
+MIRROR = 0.3  # the mirror image's share in a correction
 REPEATS = 4  # the most times that one correction is taught
+LEARNED = 0.2  # the height of peak at which it has been learned
 
 
 class ImprovedMethod:
@@ -65,7 +67,10 @@ class ImprovedMethod:
             return near
         reach = REACH * (1 + self.judge.missed) if self.located else np.inf
         windows = [around(self.centre, size, reach, self.frame) for size in self.likely_sizes()]
-        far = max((self.find(net, window) for window in windows), key=lambda peak: peak.score)
+        far, *others = (self.find(net, window) for window in windows)
+        for other in others:  # with so many places to try, a weak peak at another size is chance
+            if other.score > far.score and self.judge.confidence(self.evidence(other)) >= LOST:
+                far = other
         if far.score <= near.score:
             return near
         return self.find(net, Window(far.point, far.sight.window.size))  # one we can learn from
@@ -105,8 +110,8 @@ class ImprovedMethod:
         new, face = lesson_at(sight, MIDDLE, MIDDLE), middle(sight, MIDDLE, MIDDLE)
         if self.ideas.mirror:  # a head that is turned to the left will also turn to the right
             flipped = Window(np.array([self.frame[0] - x, y]), self.size)
-            image = look(self.yuv[:, :, ::-1].copy(), flipped, self.ideas.edges)
-            new.blend(lesson_at(image, MIDDLE, MIDDLE), 0.3)
+            reflection = look(self.yuv[:, :, ::-1].copy(), flipped, self.ideas.edges)
+            new.blend(lesson_at(reflection, MIDDLE, MIDDLE), MIRROR)
         if self.net is None:
             self.net, self.judge = Network.first(self.start, new), Judge(face, face)
             return
@@ -114,14 +119,15 @@ class ImprovedMethod:
         for _ in range(REPEATS):  # as in the paper, repeat until the winner is the true head
             self.net.teach(new)
             peak = self.find(self.net, around(self.centre, self.size, REACH, self.frame))
-            if np.all(np.abs(peak.point - self.centre) < self.size / 3) and peak.height > 0.2:
+            if np.all(np.abs(peak.point - self.centre) < self.size / 3) and peak.height > LEARNED:
                 break
 
     def view(self) -> View:
         W = self.net.W if self.net else self.start
         whole = around(self.frame / 2, self.size, np.inf, self.frame)
         X = saliency(look(self.yuv, whole, self.ideas.edges), W)
-        return View((2 * X).clip(0, 1), W.copy(), np.linalg.norm(W, axis=(1, 2)), self.names)
+        X = (2 * X).clip(0, 1)  # the penalty holds a good peak to about a half
+        return View(X, W.copy(), np.linalg.norm(W, axis=(1, 2)), self.names)
 
     def arrays(self) -> dict[str, np.ndarray]:
         if self.net is None:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+from numpy.linalg import eigvalsh
 
 from labkit.archive import require
 from labkit.errors import InputError
@@ -29,6 +30,9 @@ def unpack(path: Path, arrays: dict[str, np.ndarray], C: int) -> tuple[Memory, M
     """The reverse of `pack`, for a net with C channels."""
     spectrum = SIDE, 2 * (SIDE // 2 + 1)
     S = checked(path, arrays, "S", (2, C, C, *spectrum)).view(np.complex64)
+    matrices = np.moveaxis(S, (1, 2), (-2, -1))
+    if not np.allclose(matrices, matrices.conj().mT, atol=0.01) or eigvalsh(matrices).min() < -0.01:
+        raise InputError(f"{path}: the model's 'S' is no covariance, so learning would diverge")
     b = checked(path, arrays, "b", (2, C, *spectrum)).view(np.complex64)
     colours = checked(path, arrays, "colours", (2, 2, BINS), least=0)
     faces = checked(path, arrays, "faces", (2, C, FACE, FACE))
