@@ -1,5 +1,6 @@
 """What every exercise and every chapter must satisfy."""
 
+import os
 import re
 
 import numpy as np
@@ -64,7 +65,8 @@ def execute(notebook, folder):
     nbformat.validate(notebook)
     notebook = nbformat.from_dict(notebook)
     resources = {"metadata": {"path": str(folder)}}
-    return nbclient.NotebookClient(notebook, timeout=600, resources=resources).execute()
+    env = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
+    return nbclient.NotebookClient(notebook, timeout=600, resources=resources).execute(env=env)
 
 
 def outputs(notebook):

@@ -14,6 +14,7 @@ from labkit.course.classroom.inbox import sort_inbox
 from labkit.course.classroom.release import assign, choose, notebook
 from labkit.course.classroom.roster import Student
 from labkit.errors import InputError
+from tests.course import standards
 
 
 def test_choosing_exercises_and_points():
@@ -30,7 +31,9 @@ def test_a_handout_is_stable_personal_and_without_solutions():
     tasks = choose(chapters(), ["1"])
     handout = notebook(tasks, "ada")
     assert handout == notebook(tasks, "ada")
-    assert handout["cells"][2]["source"] != notebook(tasks, "bob")["cells"][2]["source"]
+    others = [notebook(tasks, student)["cells"] for student in ("bob", "cy", "di")]
+    for i in range(2, len(handout["cells"]), 3):  # each exercise's statement and stub
+        assert any(cells[i : i + 2] != handout["cells"][i : i + 2] for cells in others)
     text = "\n".join(cell["source"] for cell in handout["cells"])
     for task in tasks:
         assert task.exercise.stub("ada") in text
@@ -119,6 +122,12 @@ def test_a_class_from_release_to_grades(tmp_path):
     hand_in(folder, "tampered", {f"answer-{f.name}": f"{borrow}\nmark = print", f.name: ""}, tamper)
     hand_in(folder, "crashing", {f"answer-{f.name}": "import os\nos._exit(0)"})
     (folder / "inbox" / "broken.ipynb").write_text('{"cells": [')
+
+    at_home = standards.execute(
+        json.loads((folder / "inbox" / "partly.ipynb").read_text()), tmp_path
+    )
+    assert f"✓ {q.name}" in standards.printed(at_home)
+    assert f"✗ {g.name}" in standards.printed(at_home)
 
     assert main(["grade", str(folder), "--timeout", "10"]) == 0
 
