@@ -134,7 +134,8 @@ class Report:
 
     def _repr_html_(self) -> str:
         def row(tag: str, *cells: str) -> str:
-            inner = (f'<{tag} style="text-align:left">{escape(cell)}</{tag}>' for cell in cells)
+            style = "text-align:left;padding:0.2em 0.6em"
+            inner = (f'<{tag} style="{style}">{escape(cell)}</{tag}>' for cell in cells)
             return f"<tr>{''.join(inner)}</tr>"
 
         rows = [row("th", "", "parameter", "relative error", "finding")]

@@ -28,8 +28,8 @@ def print_gradcheck(cases: Iterable[Case]) -> int:
             rows.setdefault((equation, finding.name), []).append(finding)
     worst = {key: max(findings, key=Finding.severity) for key, findings in rows.items()}
     print_table(
-        ["equation", "parameter", "worst error", "finding"],
-        [[*key, finding.error_text, finding.message] for key, finding in worst.items()],
+        ["equation", "parameter", "worst error", "verdict"],
+        [[*key, finding.error_text, finding.verdict] for key, finding in worst.items()],
     )
     failed = [(equation, report) for equation, report in reports if not report.ok]
     for equation, report in failed:

@@ -20,6 +20,8 @@ class Mutant:
 def changes(node):
     """The wrong things that might be written in this node's place."""
     match node:
+        case ast.BinOp(ast.Call(ast.Attribute(_, "zeros" | "zeros_like")) as zeros, op, right):
+            yield from (zeros, ast.BinOp(zeros, opposite(op), right))  # without them it is the same
         case ast.BinOp(left, ast.Add() | ast.Sub() as op, right):
             yield left
             yield right if isinstance(op, ast.Add) else ast.UnaryOp(ast.USub(), right)

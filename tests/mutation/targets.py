@@ -5,4 +5,6 @@ TARGETS = {
     "xuhogg.network.gradient_through_time": "xuhogg/test_network.py",
     "marvin.learning.pull": "marvin/test_learning.py",
     "marvin.learning.update": "marvin/test_learning.py",
+    "marvin.improved.learning.lesson": "marvin/improved/test_learning.py",
+    "marvin.improved.learning.gradient": "marvin/improved/test_learning.py",
 }
