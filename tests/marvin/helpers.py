@@ -4,10 +4,23 @@ import numpy as np
 from hypothesis import strategies as st
 
 from marvin.correlation import Level
+from marvin.method import Head
 from marvin.pyramid import pyramid
 from marvin.saliency import Weights
 
 seeds = st.integers(0, 2**32 - 1)
+
+
+class Unmoving:
+    """Stays wherever it was last told the head is."""
+
+    x = y = 0.0
+
+    def step(self, frame):
+        return Head(self.x, self.y, 1.0, 1.0, 1.0)
+
+    def correct(self, x, y, size=None):
+        self.x, self.y = x, y
 
 
 def random_net(seed, shape=(64, 72), gain=1.0, scales=3):

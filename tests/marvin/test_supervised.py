@@ -2,20 +2,8 @@ import math
 
 import numpy as np
 
-from marvin.method import Head
 from marvin.supervised import Score, follow, score
-
-
-class Unmoving:
-    """Stays wherever it was last told the head is."""
-
-    x = y = 0.0
-
-    def step(self, frame):
-        return Head(self.x, self.y, 1.0, 1.0, 1.0)
-
-    def correct(self, x, y, size=None):
-        self.x, self.y = x, y
+from tests.marvin.helpers import Unmoving
 
 
 def run(xs, teach=True):

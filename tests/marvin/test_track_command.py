@@ -1,14 +1,17 @@
 import re
 import tracemalloc
+from itertools import repeat
 
 import imageio.v3 as iio
 import numpy as np
 import pytest
 
+from labkit.command import print_table
 from labkit.video import Video, write_video
 from marvin import Tracker
 from marvin.__main__ import main
-from tests.marvin.helpers import moving_face
+from marvin.supervised import follow, score
+from tests.marvin.helpers import Unmoving, moving_face
 
 FRAMES, BOXES = moving_face(10, 121, 161)
 FIRST = ",".join(map(str, BOXES[0]))
@@ -125,13 +128,23 @@ def test_memory_is_flat_at_ten_times_the_length(tmp_path, method):
 
 
 @pytest.mark.slow
-def test_the_papers_method_is_within_3_3_pixels_on_the_indoor_clips(data, tmp_path):
-    medians = {}
+def test_the_papers_method_is_within_3_3_pixels_on_the_indoor_clips(data, tmp_path, capsys):
+    """Also prints the table on the book's fidelity page."""
+    rows = {}
     for folder in sorted((data / "heads").iterdir()):
         video, truth = Video(folder / "video.mp4"), folder / "truth.csv"
         table = track(video.path, tmp_path, "--truth", truth, "--method", "paper")[1:]
-        _, x, y, w, h = np.loadtxt(truth, delimiter=",", skiprows=2).T
+        boxes = np.loadtxt(truth, delimiter=",", skiprows=1)[:, 1:]
+        x, y, w, h = boxes[1:].T
         dx, dy = table["x"] - x - w / 2, table["y"] - y - h / 2
-        medians[folder.name] = np.median(np.hypot(dx * 160 / video.width, dy * 120 / video.height))
-    assert len(medians) == 8
-    assert np.mean([medians[n] for n in ("david", "girl", "man", "dudek", "faceocc2")]) <= 3.3
+        median = np.median(np.hypot(dx * 160 / video.width, dy * 120 / video.height))
+        box = score(follow(Unmoving(), repeat(np.empty((video.height, video.width))), boxes))
+        corrections = 100 * table["corrected"].mean()
+        rows[folder.name] = median, box.median_error, corrections, box.corrections_per_100
+    indoor = np.mean([rows[name] for name in ("david", "dudek", "faceocc2", "girl", "man")], axis=0)
+    means = {"five indoor": indoor, "all eight": np.mean(list(rows.values()), axis=0)}
+    with capsys.disabled():
+        print()
+        header = ["clip", "median error", "unmoving", "corrections", "unmoving"]
+        print_table(header, [[name, *row] for name, row in (rows | means).items()])
+    assert len(rows) == 8 and indoor[0] <= 3.3
