@@ -13,28 +13,32 @@ from xuhogg.regions import Region, run_lengths
 DARKEST = 0.45  # of the background's brightness
 DARKEST_ON_WHITE = 0.75  # burnt-out ground is brighter than it reads, and so is its shadow
 TINT = 0.06  # how far a shadow's colour may stray, as a share of the background's brightness
-NOISE = 4.0  # grey levels, on top of that
+NOISE = 4.0  # grey levels, on top of that, unless the camera is known to be noisier
 ALIKE = 25  # grey levels between two pixels of the same cloth
 POSTURE = 1.5  # the vote for lying flat or standing up, in grey levels of texture
 WAIST, THIGHS, KNEES, SHINS = 0.45, 0.55, 0.75, 0.8  # how far down the body they are
 
 
-def without_shadows(regions: list[Region], frame: np.ndarray, background: np.ndarray) -> np.ndarray:
+def without_shadows(
+    regions: list[Region], frame: np.ndarray, background: np.ndarray, noise: float = NOISE
+) -> np.ndarray:
     """One mask, (H, W), of the regions less their shadows."""
     mask = np.zeros(frame.shape[:2], dtype=bool)
     for region in regions:
-        shadow = find_shadow(frame[region.window], background[region.window], region.mask)
+        shadow = find_shadow(frame[region.window], background[region.window], region.mask, noise)
         mask[region.window] |= region.mask & ~shadow
     return mask
 
 
-def find_shadow(frame: np.ndarray, background: np.ndarray, mask: np.ndarray) -> np.ndarray:
+def find_shadow(
+    frame: np.ndarray, background: np.ndarray, mask: np.ndarray, noise: float = NOISE
+) -> np.ndarray:
     """The shadow within one region, `mask` (h, w), given both images under it, (h, w, 3)."""
     height, width = mask.shape
     F, B = (image.transpose(2, 0, 1).astype(np.float32, order="C") for image in (frame, background))
     f, b = F.sum(axis=0) / 3, B.sum(axis=0) / 3
     ratio = f / (b + 1)
-    same_colour = np.abs(F - ratio * B).max(axis=0) < TINT * b + NOISE
+    same_colour = np.abs(F - ratio * B).max(axis=0) < TINT * b + noise
     darkest = np.where(B.max(axis=0) < 250, DARKEST, DARKEST_ON_WHITE)
     dim = mask & same_colour & (ratio > darkest) & (ratio < 1)
     solid = erode(mask & ~dim, 0, 1)

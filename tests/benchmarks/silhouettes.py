@@ -47,8 +47,8 @@ def filled(contours, shape):
     return cv2.drawContours(np.zeros(shape, np.uint8), contours, -1, 1, cv2.FILLED) > 0
 
 
-def median_peer(video, threshold=30):
-    """Like the next, with the settings that scored best on the first thirds."""
+def median_peer(video, threshold=35):
+    """The threshold is the better of 30 and 35 on the whole clips, which favours the peer."""
     import cv2
 
     background = np.median([f for t, f in enumerate(video) if t % 5 == 0], axis=0).astype(np.uint8)

@@ -9,7 +9,7 @@ from xuhogg.background import difference, median_image
 from xuhogg.morphology import dilate, opening
 from xuhogg.people import is_flat, reach
 from xuhogg.regions import Region, find_regions
-from xuhogg.shadows import without_shadows
+from xuhogg.shadows import NOISE, without_shadows
 from xuhogg.silhouette import THRESHOLD
 from xuhogg.tracking.ghosts import is_ghost, with_fringe
 
@@ -33,7 +33,8 @@ class Foreground:
         self.covered = np.zeros(self.mean.shape[:2], dtype=np.float32)  # for how many seconds
 
         noise = np.median([difference(frame[::8], self.background[::8]) for frame in sample])
-        self.threshold = int(max(THRESHOLD, NOISE_MULTIPLE * noise))
+        self.noise = max(float(noise), NOISE)
+        self.threshold = int(max(THRESHOLD, NOISE_MULTIPLE * self.noise))
         for earlier, frame in zip(sample, sample[1:]):
             self.find_movers(frame, earlier)  # which erases the ghosts of people who stood still
         self.recent: deque[np.ndarray] = deque(maxlen=min(int(MOMENT * fps) + 2, 20))
@@ -41,7 +42,7 @@ class Foreground:
     def step(self, frame: np.ndarray) -> np.ndarray:
         """The next frame's foreground, bool (H, W), without specks or shadows."""
         regions = self.movers(frame)
-        return opening(without_shadows(regions, frame, self.background), 1, 0)
+        return opening(without_shadows(regions, frame, self.background, self.noise), 1, 0)
 
     def movers(self, frame: np.ndarray) -> list[Region]:
         """What `step` starts from: the next frame's regions, still with their shadows."""

@@ -7,6 +7,7 @@ import numpy as np
 from xuhogg.background import difference, sample_frames
 from xuhogg.morphology import box_sum, closing, dilate, opening
 from xuhogg.people import find_people
+from xuhogg.regions import Region
 from xuhogg.shadows import ALIKE, find_shadow
 from xuhogg.silhouette import silhouettes
 from xuhogg.tracking.foreground import Foreground
@@ -27,27 +28,27 @@ def segment(frames: Iterable[np.ndarray], fps: float = 25.0) -> Iterator[np.ndar
             rough[region.window] |= region.mask
         for person in find_people(closing(rough, 2, 1)):
             person = person.padded(2, frame.shape)
-            images = frame[person.window], foreground.background[person.window]
-            mask[person.window] |= redraw(*images, person.mask, foreground.threshold)
+            mask[person.window] |= redraw(person, frame, foreground)
         yield silhouettes(mask)
 
 
-def redraw(
-    frame: np.ndarray, background: np.ndarray, rough: np.ndarray, threshold: float
-) -> np.ndarray:
-    """One person's mask, (h, w), from a `rough` one and both images under it, (h, w, 3)."""
+def redraw(person: Region, frame: np.ndarray, foreground: Foreground) -> np.ndarray:
+    """A better mask, (h, w), for the person's window."""
+    rough = person.mask
+    frame, background = frame[person.window], foreground.background[person.window]
+
     # Compression smears colour more than brightness, so green, which is near brightness, counts
     # for half of the difference.
     green = np.abs(frame[..., 1].astype(np.float32) - background[..., 1])
     d = (difference(frame, background) + green) / 2
 
     # A bold figure has a wide halo of blur, and a faint one needs every pixel it can get.
-    faint = FAINT * threshold
+    faint = FAINT * foreground.threshold
     mask = opening(dilate(rough, 2, 2) & (d > max(CONTRAST * np.median(d[rough]), faint)), 1, 0)
     size = max(len(mask) // 100, 1)
     mask |= closing(mask, 5 * size, 2 * size) & (d > faint)
 
-    mask &= ~find_shadow(frame, background, mask)
+    mask &= ~find_shadow(frame, background, mask, foreground.noise)
     return closing(opening(mask | camouflaged(frame, mask, 4 * size), 1, 0), 2 * size, size)
 
 

@@ -21,8 +21,8 @@ def test_the_light_may_fade_or_jump(light):
     assert worst_iou(segment(film(WALK, light=light)), WALK) > 0.95
 
 
-def test_heavy_noise_raises_the_threshold():
-    assert worst_iou(segment(film(WALK, noise=12)), WALK) > 0.85
+def test_heavy_noise_neither_shows_nor_hides_a_shadow():
+    assert worst_iou(segment(film(WALK, noise=12, shadow=0.6)), WALK) > 0.85
 
 
 def test_large_frames():
