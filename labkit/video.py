@@ -59,10 +59,16 @@ class Video:
             yield frame
 
     def _decoded(self, every: int) -> Iterator[np.ndarray]:
+        missing = len(range(0, self.count, every))
         with closing(_decode(self.path, every)) as stream:
             next(stream)
             for pixels in stream:
+                missing -= 1
                 yield np.frombuffer(pixels, np.uint8).reshape(self.height, self.width, 3).copy()
+        # FFmpeg skips a damaged frame, which would shift the number of every later one.
+        # Interlaced video also has fewer frames than packets, so ask before refusing.
+        if missing > 0 and _scan(self.path, "-f", "null").stderr:
+            raise InputError(f"{self.path}: the video is damaged: {missing} frames cannot be read")
 
 
 def _ffmpeg(*arguments: str) -> list[str]:
@@ -71,15 +77,20 @@ def _ffmpeg(*arguments: str) -> list[str]:
     return [get_ffmpeg_exe(), "-v", "error", *arguments]
 
 
+def _scan(path: Path, *output: str) -> subprocess.CompletedProcess[str]:
+    """Run FFmpeg through a file as far as the first error."""
+    source = [*LOCAL_ONLY, "-i", f"file:{path.absolute()}", *FIRST_VIDEO]
+    command = _ffmpeg("-nostdin", "-xerror", *source, *output, "-")
+    return subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
+
+
 def _count_frames(path: Path) -> int:
     """List the file's packets without decoding them, which also shows whether it is whole.
 
     A decoder ends early and silently on a file cut short. Duration times rate would not tell:
     phones vary their rate, and the sound may outlast the picture.
     """
-    source = [*LOCAL_ONLY, "-i", f"file:{path.absolute()}", *FIRST_VIDEO]
-    command = _ffmpeg("-nostdin", "-xerror", *source, "-c", "copy", "-f", "framecrc", "-")
-    listing = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
+    listing = _scan(path, "-c", "copy", "-f", "framecrc")
     # FFmpeg does not mind an unfinished GIF, so look for its closing ";" ourselves.
     open_gif = "#codec_id 0: gif" in listing.stdout and b";" not in path.read_bytes()[-3:]
     if open_gif or CUT_SHORT.search(listing.stderr):

@@ -140,3 +140,11 @@ def test_arbitrary_bytes_give_frames_or_a_clear_error(clip, junk, at):
 def test_skipping_gives_the_same_frames(clip):
     video = Video(clip)
     assert np.array_equal(list(video.frames(every=3)), list(video)[::3])
+
+
+def test_frames_lost_from_the_middle_are_not_skipped_in_silence(clip, tmp_path):
+    data = bytearray(clip.read_bytes())
+    data[-900:-600] = bytes(300)
+    (tmp_path / "holed.mp4").write_bytes(data)
+    with pytest.raises(InputError, match="holed.mp4: the video is damaged"):
+        list(Video(tmp_path / "holed.mp4"))
