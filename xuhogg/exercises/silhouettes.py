@@ -14,9 +14,9 @@ from xuhogg import background, morphology, regions
         "The frames that show the scene must outnumber those by at least one.",
     ],
 )
-def frames_needed(width: int, speed: int, pause: int) -> float:
+def frames_needed(width: int, speed: int, pause: int) -> int:
     """The shortest clip in which a pixel shows the scene more often than the walker."""
-    covered = width / speed + pause
+    covered = width // speed + pause
     return 2 * covered + 1
 
 
