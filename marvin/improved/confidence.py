@@ -6,7 +6,7 @@ import numpy as np
 
 LOST = 0.3  # below this confidence the tracker learns nothing, and a robot should hold still
 PATIENCE = 2  # frames that may be missed before the head counts as gone
-PROOF = 2.0  # a head that has gone, or has jumped, needs this much more evidence
+PROOF = 1.8  # we are wary of a head that has gone or has jumped, and want this much more evidence
 FRESH = 0.25  # the evidence expected of a head that has only just been shown
 
 
@@ -28,13 +28,16 @@ class Judge:
     usual: float = FRESH  # a running mean of the evidence
     missed: int = 0  # frames since the head was last seen
 
-    def resemblance(self, face: np.ndarray) -> float:
+    def resemblance(self, face: np.ndarray, wary: bool) -> float:
         """A head that was last seen in profile may come back facing us, so either face will do."""
-        return max(likeness(face, self.face), likeness(face, self.taught_face))
+        faces = np.array([face, self.face, self.taught_face])
+        if wary:  # a balloon may have the head's colour: compare only the pattern within it
+            faces -= faces.mean(axis=(2, 3), keepdims=True)
+        return max(likeness(faces[0], faces[1]), likeness(faces[0], faces[2]))
 
-    def confidence(self, evidence: float, jumped: bool = False) -> float:
+    def confidence(self, evidence: float, wary: bool) -> float:
         """From 0 to 1, which is evidence as good as usual."""
-        expected = self.usual * (PROOF if jumped or self.missed > PATIENCE else 1)
+        expected = self.usual * (PROOF if wary else 1)
         return min(max(evidence / expected, 0.0), 1.0)
 
     def seen(self, face: np.ndarray, evidence: float) -> None:

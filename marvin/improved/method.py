@@ -44,11 +44,12 @@ class ImprovedMethod:
             return report(self.frame / 2, self.size, 0.0)
         if shift is not None:
             self.centre = (self.centre + shift).clip(0, self.frame)
-        peak = self.search(self.net)
+        peak = self.find(self.net, Window(self.centre, self.size))
+        evidence, confidence = self.assess(peak)
+        if not self.located or (confidence < DOUBT and self.ideas.wide_search):
+            peak = self.search_further(self.net, peak)
+            evidence, confidence = self.assess(peak)
         point, size = peak.point.clip(0, self.frame), peak.sight.window.size
-        evidence = self.evidence(peak)
-        jumped = bool(np.any(np.abs(point - self.centre) > self.size))
-        confidence = self.judge.confidence(evidence, jumped)
         if confidence < LOST:
             self.judge.unseen()
         else:
@@ -59,17 +60,14 @@ class ImprovedMethod:
                 self.practise(self.net, peak)
         return report(point, size, confidence)
 
-    def search(self, net: Network) -> Peak:
-        """The winner near the last position, unless it is doubtful and there is a better one."""
-        near = self.find(net, Window(self.centre, self.size))
-        doubtful = self.judge.confidence(self.evidence(near)) < DOUBT
-        if self.located and not (doubtful and self.ideas.wide_search):
-            return near
+    def search_further(self, net: Network, near: Peak) -> Peak:
+        """The winner in a wider window, if it beats the one `near` the last position."""
         reach = REACH * (1 + self.judge.missed) if self.located else np.inf
         windows = [around(self.centre, size, reach, self.frame) for size in self.likely_sizes()]
         far, *others = (self.find(net, window) for window in windows)
         for other in others:  # with so many places to try, a weak peak at another size is chance
-            if other.score > far.score and self.judge.confidence(self.evidence(other)) >= LOST:
+            _, confidence = self.assess(other)
+            if other.score > far.score and confidence >= LOST:
                 far = other
         if far.score <= near.score:
             return near
@@ -90,8 +88,14 @@ class ImprovedMethod:
         sight = look(self.yuv, window, self.ideas.edges)
         return find(sight, net.W, net.memory.colours, self.centre, spread, self.ideas)
 
-    def evidence(self, peak: Peak) -> float:
-        return peak.height * (self.judge.resemblance(peak.face) if self.ideas.likeness else 1)
+    def assess(self, peak: Peak) -> tuple[float, float]:
+        """The evidence that this peak is the head, and our confidence in it."""
+        jumped = bool((np.abs(peak.point - self.centre) > self.size).any())
+        wary = jumped or self.judge.missed > PATIENCE
+        evidence = peak.height
+        if self.ideas.likeness:
+            evidence *= self.judge.resemblance(peak.face, wary)
+        return evidence, self.judge.confidence(evidence, wary)
 
     def practise(self, net: Network, peak: Peak) -> None:
         """Learn from a confident answer, and measure the head's size again."""

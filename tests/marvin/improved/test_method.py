@@ -54,6 +54,12 @@ def test_a_hidden_head_is_missed_and_found_again_anywhere(clip):
     assert there and elsewhere and confidence < LOST
 
 
+def test_a_balloon_of_the_heads_colour_is_not_taken_for_it():
+    frames, boxes = film(55, seed=1, fps=5)
+    there, elsewhere, confidence = occlusion(taught(frames, boxes), frames[20:], boxes[20:])
+    assert there and elsewhere and confidence < LOST
+
+
 def test_it_does_not_learn_the_occluder(clip):
     frames, boxes = clip
     tracker = taught(frames, boxes)
