@@ -49,18 +49,18 @@ class Follower:
         return round(self.times[-1] - self.seen)
 
     def extend(self, state: np.ndarray) -> None:
-        """Add a tick to the path."""
-        self.times = np.append(self.times, self.times[-1] + 1)
-        self.poses = np.vstack([self.poses, next_pose(self.poses[-1], state)])
+        """Add a tick to the path, and forget its distant past."""
+        oldest = max(np.searchsorted(self.times, self.times[-1] - KEPT) - 1, 0)
+        self.times = np.append(self.times[oldest:], self.times[-1] + 1)
+        self.poses = np.vstack([self.poses[oldest:], next_pose(self.poses[-1], state)])
 
     def observe(self, pose: np.ndarray) -> None:
         """Take the pose measured now. Forecasts since the last sighting share out the surprise."""
         share = np.maximum(self.times - self.seen, 0) / max(self.now - self.seen, INSTANT)
         bent = self.poses + share[:, None] * (pose - self.pose())
-        oldest = max(np.searchsorted(self.times, self.now - KEPT) - 1, 0)
-        kept = slice(oldest, np.searchsorted(self.times, self.now - INSTANT))
-        self.times = np.append(self.times[kept], self.now)
-        self.poses = np.vstack([bent[kept], pose])
+        earlier = self.times < self.now - INSTANT
+        self.times = np.append(self.times[earlier], self.now)
+        self.poses = np.vstack([bent[earlier], pose])
         self.seen = self.now
 
 

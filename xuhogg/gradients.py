@@ -113,7 +113,7 @@ def gradient_cases(rng: np.random.Generator, model: Model | None = None) -> Iter
     members = [bayes.Net(stack.W[0], stack.v[0], stack.u[0])]
     if isinstance(predictor, BayesianNets):
         stack, inputs = in_float64(predictor.later), predictor.inputs
-        members = [in_float64(posterior.net) for posterior in predictor.posteriors]
+        members = [in_float64(posterior.net) for posterior in predictor.posteriors] or members
     for member in members:
         yield log_posterior(member, rng)
         yield sensitivity(member, rng)

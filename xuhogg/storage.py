@@ -1,6 +1,6 @@
 """Model files: plain arrays in an .npz, checked when they are read."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -8,11 +8,8 @@ import numpy as np
 
 from labkit import archive
 from labkit.errors import InputError
-from xuhogg.bayes.evidence import Posterior
-from xuhogg.bayes.inputs import WIDTH
-from xuhogg.bayes.net import Net, flatten, stack
+from xuhogg.bayes import storage as bayes
 from xuhogg.bayes.predictor import BayesianNets
-from xuhogg.bayes.rhythm import Rhythm
 from xuhogg.eigenshapes import MODES, Eigenshapes
 from xuhogg.model import Model, Predictor, SevenNets
 from xuhogg.network import Nets
@@ -49,23 +46,9 @@ def save_model(path: Path | str, model: Model) -> None:
 def predictor_arrays(predictor: Predictor) -> dict[str, Any]:
     if isinstance(predictor, SevenNets):
         return {"method": "paper", **vars(predictor.nets)}
-    if not isinstance(predictor, BayesianNets):
-        raise TypeError(f"there is no file format for a {type(predictor).__name__}")
-    arrays = {
-        "method": "bayes",
-        **vars(predictor.rhythm),
-        "inputs": predictor.inputs,
-        "covariance": np.array([p.covariance for p in predictor.posteriors], np.float32),
-        "beta": [p.beta for p in predictor.posteriors],
-    }
-    member = stack([p.net for p in predictor.posteriors])
-    for name, nets in {
-        "first": predictor.first,
-        "later": predictor.later,
-        "member": member,
-    }.items():
-        arrays |= {f"{name}_{layer}": weights for layer, weights in vars(nets).items()}
-    return arrays
+    if isinstance(predictor, BayesianNets):
+        return {"method": "bayes", **bayes.to_arrays(predictor)}
+    raise TypeError(f"there is no file format for a model of {type(predictor).__name__}")
 
 
 def load_model(path: Path | str) -> Model:
@@ -76,7 +59,10 @@ def load_model(path: Path | str) -> Model:
         raise InputError(f"{path}: the model is damaged: its training walks do not add up")
     if arrays["state_deviation"].min() <= 0 or poses[:, SIZE].min() <= 0:
         raise InputError(f"{path}: the model is damaged: a size or a deviation is not above 0")
-    readers = {"paper": read_seven_nets, "bayes": read_bayesian_nets}
+    readers: dict[str, Callable[..., Predictor]] = {
+        "paper": read_seven_nets,
+        "bayes": bayes.from_arrays,
+    }
     method = str(arrays.get("method"))
     if method not in readers:
         raise InputError(f"{path}: the model's method, {method:.20}, is neither paper nor bayes")
@@ -88,7 +74,7 @@ def load_model(path: Path | str) -> Model:
     )
 
 
-def read_seven_nets(path: Path | str, arrays: Arrays) -> Predictor:
+def read_seven_nets(path: Path | str, arrays: Arrays) -> SevenNets:
     N = len(NAMES)
     archive.require(path, arrays, {"W": (N, None, None), "inputs": (N, None), "a": ()})
     h, inputs = arrays["W"].shape[1], arrays["inputs"].astype(int)
@@ -97,29 +83,3 @@ def read_seven_nets(path: Path | str, arrays: Arrays) -> Predictor:
         raise InputError(f"{path}: the model is damaged: 'inputs' or 'a' is out of range")
     W, v = arrays["W"].astype(float), arrays["v"].astype(float)
     return SevenNets(Nets(W, v, inputs, float(arrays["a"])))
-
-
-def read_bayesian_nets(path: Path | str, arrays: Arrays) -> Predictor:
-    N = len(NAMES)
-    shapes = {"inputs": (VARIABLES, None), "period": (), "emphasis": (VARIABLES,), "beta": (N,)}
-    archive.require(path, arrays, shapes)
-    inputs, period, betas = arrays["inputs"].astype(int), float(arrays["period"]), arrays["beta"]
-    if not np.isin(inputs, range(WIDTH)).all() or period < 1 or betas.min() <= 0:
-        raise InputError(f"{path}: the model is damaged: 'inputs', 'period' or 'beta' is not valid")
-
-    def read_stack(name: str, count: int) -> Net:
-        archive.require(path, arrays, {f"{name}_W": (count, None, inputs.shape[1])})
-        _, h, n = arrays[f"{name}_W"].shape
-        archive.require(path, arrays, {f"{name}_v": (count, h, 1), f"{name}_u": (count, n, 1)})
-        return Net(*(arrays[f"{name}_{layer}"] for layer in "Wvu"))
-
-    members = list(map(Net, *vars(read_stack("member", N)).values()))
-    k = len(flatten(members[0]))
-    archive.require(path, arrays, {"covariance": (N, k, k)})
-    return BayesianNets(
-        Rhythm(period, arrays["emphasis"]),
-        inputs,
-        read_stack("first", VARIABLES),
-        read_stack("later", VARIABLES),
-        list(map(Posterior, members, arrays["covariance"], betas.tolist())),
-    )

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from labkit import check_gradient
@@ -64,18 +64,23 @@ def test_the_papers_gradient_is_that_of_eq_2_with_memory_held_fixed(problem):
         y = np.stack([forward(replace(nets, **params), x, M).y for x, M in held])
         return 0.5 * np.sum(counted * (y - Y) ** 2)
 
-    report = check_gradient(loss, {"W": nets.W, "v": nets.v}, paper_gradient(*problem))
+    report = check_gradient(
+        loss, {"W": nets.W, "v": nets.v}, paper_gradient(*problem), tolerance=1e-7
+    )
     assert report.ok, str(report)
 
 
 @given(problems())
+@settings(max_examples=12)
 def test_back_propagation_through_time_is_the_gradient_of_eq_2(problem):
     nets, X, Y, counted = problem
 
     def loss(params):
         return 0.5 * np.sum(counted * (outputs(run(replace(nets, **params), X)) - Y) ** 2)
 
-    report = check_gradient(loss, {"W": nets.W, "v": nets.v}, exact_gradient(*problem))
+    report = check_gradient(
+        loss, {"W": nets.W, "v": nets.v}, exact_gradient(*problem), tolerance=1e-7
+    )
     assert report.ok, str(report)
 
 

@@ -25,7 +25,7 @@ class BayesianNets:
     inputs: np.ndarray  # (17, n)
     first: Net  # 17 committees, for the frame after a sighting
     later: Net  # the same, trained through time, for frames after that
-    posteriors: Sequence[Posterior]  # one member of each compact variable's committee
+    posteriors: Sequence[Posterior]  # of one member per compact variable, for error bars; or none
 
     @property
     def span(self) -> int:

@@ -16,8 +16,12 @@ NINETY = 1.645  # standard deviations either side of a Gaussian's mean that hold
 
 def bayesian_nets(model: Model) -> BayesianNets:
     if not isinstance(model.predictor, BayesianNets):
-        raise ValueError("only the default, Bayesian, model has error bars and relevances")
+        raise ValueError("this needs the default, Bayesian, model")
     return model.predictor
+
+
+def has_error_bars(model: Model) -> bool:
+    return isinstance(model.predictor, BayesianNets) and bool(model.predictor.posteriors)
 
 
 def noise_levels(model: Model) -> list[float]:
@@ -30,6 +34,8 @@ def error_bars(model: Model, walk: Walk) -> np.ndarray:
 
     They are for the frame after a sighting. After a frame missing from the walk they are NaN.
     """
+    if not has_error_bars(model):
+        raise ValueError("this model holds no posteriors to draw error bars from")
     nets, start = bayesian_nets(model), origins(model, walk, steps=1)
     past = model.scaling.apply(start.past)
     x = pick(make_patterns(past[:, -LAGS:], *nets.beat(past, start.ages)), nets.inputs[COMPACT])

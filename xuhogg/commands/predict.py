@@ -9,8 +9,7 @@ import numpy as np
 
 from labkit.command import count, natural
 from labkit.errors import InputError
-from xuhogg.bayes.predictor import BayesianNets
-from xuhogg.bayes.uncertainty import error_bars
+from xuhogg.bayes.uncertainty import error_bars, has_error_bars
 from xuhogg.commands import states
 from xuhogg.commands.evaluate import too_short
 from xuhogg.forecast import bridge, can_forecast, forecast
@@ -36,8 +35,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     model = load_model(args.model)
-    if args.error_bars and not isinstance(model.predictor, BayesianNets):
-        raise InputError(f"{args.model}: a model trained by --method paper has no error bars")
+    if args.error_bars and not has_error_bars(model):
+        raise InputError(f"{args.model}: has no error bars; train one without --method paper")
     if args.error_bars and args.steps > 1:
         raise InputError("--error-bars are for one step ahead: leave out --steps")
 
