@@ -17,7 +17,7 @@ NEAR = 6.0  # degrees: a winner this close to that direction is the head
 WALKED = 6.0  # degrees that a rival must travel, which furniture does not
 FAINT, STRONG = 0.5, 0.9  # shares of the head's usual saliency
 MEMORY = 2.0  # seconds over which that is averaged
-OUTSHONE = 0.7  # the near peak gives way when it falls below this share of the winner
+NEWCOMER = 1.2  # a winner this much stronger than the last, in the same view, has just come in
 
 
 class Attention:
@@ -27,6 +27,7 @@ class Attention:
         self.direction = np.zeros(2)  # where the head was last seen,
         self.seen = -math.inf  # when,
         self.usual = 0.0  # and how salient it has been
+        self.best, self.pose = math.inf, np.zeros(2)  # the last winner's saliency, and whence
         self.rival: tuple[np.ndarray, np.ndarray] | None = None  # where it first won, and last
 
     def choose(
@@ -34,11 +35,13 @@ class Attention:
     ) -> np.ndarray | None:
         """The head's direction, or None if it is lost. `saliency` (H, W) was seen from `pose`."""
         choice, strength = winner, float(saliency.max())
+        is_new = strength > NEWCOMER * self.best and np.array_equal(pose, self.pose)
+        self.best, self.pose = strength, pose
         if math.dist(winner, self.direction) < NEAR:
             self.rival = None
-        elif not self.has_walked(winner):
+        elif not (self.has_walked(winner) or is_new):
             near, near_strength = peak_near(saliency, pose, self.direction)
-            if near_strength > max(FAINT * self.usual, OUTSHONE * strength):
+            if near_strength > FAINT * (self.usual or strength):
                 choice, strength = near, near_strength
             elif strength < STRONG * self.usual:
                 return None  # nothing here, and nothing elsewhere as good as the head was
@@ -58,7 +61,7 @@ class Attention:
 
     def reset(self, direction: np.ndarray) -> None:
         """A teacher has shown where the head is, and its saliency may have changed."""
-        self.direction, self.usual, self.rival = direction, 0.0, None
+        self.direction, self.usual, self.best, self.rival = direction, 0.0, math.inf, None
 
 
 def peak_near(

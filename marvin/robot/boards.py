@@ -26,7 +26,7 @@ class Firmata:
     def __init__(self, port: Port) -> None:
         self.port = port
         self.message: list[int] = []  # the start of the message now arriving
-        self.awake = False
+        self.version: tuple[int, int] | None = None
         self.servos: set[int] = set()  # the pins that are set up as such
         self.levels: dict[int, int] = {}  # the latest report from each bank of eight pins
         port.wait_for(self.answers, "is StandardFirmata uploaded, and is this the Arduino's port?")
@@ -35,7 +35,7 @@ class Firmata:
         self.port.write(self.VERSION)
         time.sleep(0.1)
         self.listen()
-        return self.awake
+        return self.version is not None
 
     def pulse(self, pin: int, microseconds: float) -> None:
         # Narrower limits than these overflow in the firmware, so the mount does the clamping.
@@ -52,9 +52,9 @@ class Firmata:
         bank, bit = divmod(pin, 8)
 
         def reports() -> bool:
-            # Older firmware refuses the pull-up, and is then left with a plain input.
-            self.port.write(self.PIN_MODE, pin, self.INPUT, self.PIN_MODE, pin, self.PULL_UP)
-            self.port.write(self.REPORT + bank, 1)
+            # Asked for a pull-up, firmware 2.4 refuses, and reports the pin as low ever after.
+            mode = self.PULL_UP if self.version and self.version >= (2, 5) else self.INPUT
+            self.port.write(self.PIN_MODE, pin, mode, self.REPORT + bank, 1)
             time.sleep(0.1)
             self.listen()
             return bank in self.levels
@@ -76,7 +76,7 @@ class Firmata:
 
     def understand(self, command: int, low: int, high: int) -> None:
         if command == self.VERSION and low == 2:
-            self.awake = True
+            self.version = low, high
         elif command & 0xF0 == self.DIGITAL:
             self.levels[command & 0x0F] = low | high << 7
         elif (command, low) == (self.BEGIN, self.GREETING):  # it has restarted, and forgotten all

@@ -47,7 +47,8 @@ class Axis:
                 )
 
     def pulse(self, degrees: float) -> float:
-        return self.centre + self.scale * degrees
+        """In whole µs from the centre, rounded inwards so as to stay inside the limits."""
+        return self.centre + float(np.trunc(self.scale * degrees))
 
 
 @dataclass(frozen=True)

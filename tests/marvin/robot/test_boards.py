@@ -45,7 +45,8 @@ def test_firmata_bytes_are_pyfirmata2s(far_end, monkeypatch):
     assert ours.take() == theirs.take() != ""
     arduino.get_pin("d:2:u")
     board.is_high(2)
-    assert ours.take().startswith("F4 02 00 " + theirs.take())
+    setup = theirs.take()
+    assert setup and ours.take().startswith(setup)
     arduino.exit()
 
 
@@ -58,6 +59,11 @@ def test_firmata_finds_reports_among_text_and_split_across_reads(far_end):
     assert board.is_high(2)
     end.say("00")
     eventually(lambda: board.listen() or not board.is_high(2))
+
+
+def test_old_firmware_is_not_asked_for_a_pull_up(far_end):
+    end = far_end(ARDUINO | {"F9": "F9 02 04"})
+    assert connect(Firmata, end).is_high(2) and end.take().startswith("F4 02 00 D0 01")
 
 
 def test_an_arduino_that_restarts_is_set_up_again(far_end):

@@ -67,7 +67,7 @@ def test_the_real_trackers_hold_still_for_an_absent_head_and_resume(method):
     assert turns(robot, world, 10) == 0
     room.head = lambda t: np.array([-10, 0, 12])
     list(trial(robot, world, 1))
-    assert world.goal == pytest.approx((-10, 0), abs=2)
+    assert world.goal == pytest.approx((-10, 0), abs=robot.gaze.dead_zone)
 
 
 @pytest.mark.parametrize("fps, lag", [(5, 0.15), (30, 0.1), (30, 0)])
