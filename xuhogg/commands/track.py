@@ -18,7 +18,8 @@ from xuhogg.tracking import DEFAULT_MODEL
 from xuhogg.tracking.hindsight import Person
 from xuhogg.tracking.kalman import without_nets
 from xuhogg.tracking.overlay import draw_people, mot_lines
-from xuhogg.tracking.stream import RATE, in_between, stride_for, track
+from xuhogg.tracking.stream import in_between, stride_for, track
+from xuhogg.tracking.tracker import RATE
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -53,7 +54,7 @@ def run(args: argparse.Namespace) -> None:
     identities, boxes, hidden = set(), 0, 0
     with (
         writing(*paths, inputs=[args.video, args.model]) as (text_path, overlay_path),
-        open(text_path, "w", encoding="ascii") as text,
+        text_path.open("w", encoding="ascii") as text,
         write_video(overlay_path, args.fps or video.fps) as add,
     ):
         # The tracker reads ahead with a decoder of its own, so no large frame waits in memory.

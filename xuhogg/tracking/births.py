@@ -29,9 +29,12 @@ def likely_height(part: Region, alone: bool, perspective: Perspective) -> float:
     if not perspective.known:
         return height if height > width else 0
     feet = part.top + height
-    stature = height / perspective.height(feet)
+    stature = perspective.stature(feet, height)
     plausible = STATURES[0] < stature < STATURES[1] or abs(perspective.surprise(feet, height)) < 3
-    return height if alone and plausible else perspective.height_below(part.top)
+    if alone and plausible:
+        return height
+    usual = perspective.height_below(part.top)
+    return float(np.clip(height, usual, perspective.tall * usual))
 
 
 def propose(

@@ -14,7 +14,7 @@ COLOURS = (len(BRIGHTNESS_EDGES) + 1) * (len(TINT_EDGES) + 1) ** 2
 BACKGROUND, UNKNOWN = COLOURS, COLOURS + 1
 
 BANDS = 4  # a body has its own colours in each quarter of its height
-MISS = 0.25  # the chance that a pixel of a body looks like background
+MISS = 0.2  # the chance that a pixel of a body looks like background
 CLUTTER = 0.1  # the chance that a pixel with nobody on it looks like foreground
 DOUBT = 0.12  # the share of a body's pixels that may have anybody's colours
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from xuhogg.bayes.fit import fit_bayes
+from xuhogg.bayes.predictor import BayesianNets
 from xuhogg.model import Model
 from xuhogg.storage import save_model
 from xuhogg.synthetic.camera import Camera
@@ -43,7 +44,10 @@ def jittered(walk: Walk, rng: np.random.Generator) -> Walk:
 def make_model(walks: int = 60, seed: int = 0) -> Model:
     rng = np.random.default_rng(seed)
     model = fit_bayes([walk for _ in range(walks) for walk in random_walk(rng)], seed)
-    return replace(model, training=model.training[:4])  # only `xuhogg evaluate` reads those
+    # The tracker reads neither error bars nor training walks, which would be most of the file.
+    assert isinstance(model.predictor, BayesianNets)
+    predictor = replace(model.predictor, posteriors=[])
+    return replace(model, predictor=predictor, training=model.training[:4])
 
 
 if __name__ == "__main__":

@@ -76,11 +76,23 @@ def steady_box(path: dict[int, Sighting], step: int) -> np.ndarray:
     return np.concatenate([centre - CENTRE * size, size])
 
 
-def look_back(identity: int, path: dict[int, Sighting], step: int) -> Person | None:
-    """The walker at an earlier step; None if not yet there, or never seen since."""
+def cut_to_image(box: np.ndarray, shape: tuple[int, ...]) -> np.ndarray | None:
+    """The part of a box that lies in an image of this shape; None if that is under a third."""
+    corner, far = np.clip([box[:2], box[:2] + box[2:]], 0, shape[::-1])
+    size = far - corner
+    return np.concatenate([corner, size]) if size.prod() > box[2:].prod() / 3 else None
+
+
+def look_back(
+    identity: int, path: dict[int, Sighting], step: int, shape: tuple[int, ...]
+) -> Person | None:
+    """The walker at an earlier step; None if not yet there, never seen since, or out of view."""
     if step not in path or not any(path[t].seen for t in range(step, max(path) + 1)):
+        return None
+    box = cut_to_image(steady_box(path, step), shape)
+    if box is None:
         return None
     sighting, body = path[step], path[step].body
     route = body.centre + body.height * sighting.ahead
     forecast = route[-1] + body.height * sighting.shape_ahead
-    return Person(identity, sighting.seen, steady_box(path, step), body.controls, route, forecast)
+    return Person(identity, sighting.seen, box, body.controls, route, forecast)

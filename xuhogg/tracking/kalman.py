@@ -28,7 +28,7 @@ class ConstantMotion:
         return x, x
 
 
-def without_nets(model: Model, shape_gain: float = 0.2, motion_gain: float = 0.3) -> Model:
+def without_nets(model: Model, shape_gain: float = 0.05, motion_gain: float = 0.2) -> Model:
     """The same eigenshapes, with Kalman filters for the forecasts."""
     K = np.array([shape_gain] * MODES + [motion_gain] * 2)
     return replace(model, predictor=ConstantMotion(K))

@@ -77,6 +77,6 @@ def support(body: Body, others: Sequence[Body], symbols: np.ndarray) -> float:
     Cells that could not show the body are left out of the whole, up to a point.
     """
     z = look_up(symbols, *body.grid(), outside=UNKNOWN)
-    shown = np.count_nonzero(z[uncovered(body, others)] < COLOURS)
+    shown = int(np.sum(z[uncovered(body, others)] < COLOURS))
     cells = z[body.template]
-    return shown / max(np.count_nonzero(cells != UNKNOWN), 0.4 * len(cells), 1)
+    return shown / max(int(np.sum(cells != UNKNOWN)), 0.4 * len(cells), 1)

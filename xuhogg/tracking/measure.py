@@ -17,6 +17,7 @@ from xuhogg.tracking.walker import Walker
 SHORTEST = 14  # pixels: a smaller person has no outline to speak of
 MIN_AREA = 40
 BORDER = 2  # pixels at the image's edge, which many cameras leave dead
+THIN = 0.8  # of a walker's own bulk; a thinner blob is half behind something
 PULL = 0.05  # of a walker's height toward what the perspective expects, per step
 
 
@@ -68,8 +69,7 @@ def measure_height(walker: Walker, blob: Region, perspective: Perspective) -> No
         return
     if walker.identity and walker.moving:
         perspective.samples.append((feet, height))
-        if perspective.known:
-            walker.stature += 0.05 * (height / perspective.height(feet) - walker.stature)
+        walker.stature += 0.05 * (perspective.stature(feet, height) - walker.stature)
     if min(abs(perspective.surprise(feet, h)) for h in (height, height / walker.stature)) < 2.5:
         height_now = walker.body.height
         walker.body = replace(walker.body, height=height_now + 0.3 * (height - height_now))
@@ -79,9 +79,11 @@ def measure_shape(walker: Walker, blob: Region) -> bool:
     """Take the blob's own outline, unless it is too large or too small to be this walker alone."""
     height = len(blob.mask)
     bulk = blob.area / height**2
-    if abs(height / walker.body.height - 1) > 0.15 or not 0.6 < bulk / walker.bulk < 1.5:
+    if abs(height / walker.body.height - 1) > 0.15 or not 0.5 < bulk / walker.bulk < 1.5:
+        return False
+    walker.bulk += max(0.1, 1 / (walker.sightings + 1)) * (bulk - walker.bulk)
+    if bulk < THIN * walker.bulk:
         return False
     x, centre, size = align(fit_spline(outline(blob)))
     walker.body = make_body(centre, (walker.body.height + float(size)) / 2, x.reshape(-1, 2))
-    walker.bulk += 0.1 * (bulk - walker.bulk)
     return True

@@ -21,6 +21,7 @@ class Perspective:
         self.samples: deque[tuple[float, float]] = deque(maxlen=1000)
         self.middle = self.typical = self.slope = 0.0
         self.slope_variance = MAX_SLOPE**2
+        self.tall = 1.0  # the stature of the taller people: well above 1 where most are children
 
     @property
     def known(self) -> bool:
@@ -40,10 +41,16 @@ class Perspective:
             self.slope = self.slope_variance * (weights @ (rows * heights)) / noise
             errors = heights - self.typical - self.slope * rows
             weights = 1 / (1 + (errors / (SPREAD * self.typical)) ** 2)
+        statures = heights / np.maximum(heights - errors, 1)
+        self.tall = max(float(np.quantile(statures, 0.8)) - SPREAD, 1)
 
     def height(self, feet: float) -> float:
         """The usual height, in pixels, of somebody who stands on this row."""
         return max(self.typical + self.slope * (feet - self.middle), 1.0)
+
+    def stature(self, feet: float, height: float) -> float:
+        """A height as a share of the usual one."""
+        return height / self.height(feet) if self.known else 1.0
 
     def height_below(self, head: float) -> float:
         """The height of somebody whose head is at this row: solves h = height(head + h)."""

@@ -25,7 +25,7 @@ class Scenery:
         self.misses[pixels] = np.minimum(self.misses[pixels] + ~mask[pixels], MOST)
 
     def blank_out(self, symbols: np.ndarray) -> None:
-        """Mark the scenery as UNKNOWN in a frame's symbols, (H, W), in place."""
+        """Pardon the pixels that show foreground, and mark the scenery UNKNOWN in `symbols`."""
         shown = symbols != BACKGROUND
         self.misses[shown] = np.maximum(self.misses[shown] - PARDON, -MOST)
         symbols[(self.misses >= OPAQUE) & ~shown] = UNKNOWN

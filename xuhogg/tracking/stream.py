@@ -13,9 +13,8 @@ from xuhogg.background import sample_frames
 from xuhogg.model import Model
 from xuhogg.tracking.foreground import Foreground
 from xuhogg.tracking.hindsight import Person
-from xuhogg.tracking.tracker import Tracker
+from xuhogg.tracking.tracker import RATE, Tracker
 
-RATE = 10  # steps per second, or up to twice as many
 PIXELS = 140_000  # in the image that the tracker sees, at most
 OPENING = 200  # steps that are read ahead, to learn the empty scene
 DELAY = 80  # steps between seeing a frame and reporting it
@@ -51,7 +50,7 @@ def track(
     sample, shape = sample_frames(opening, 32), opening[0].shape[:2]
     factors = np.divide(first.shape[:2], shape)[::-1]
 
-    tracker, foreground = Tracker(model, shape, ticks), Foreground(sample, rate)
+    tracker, foreground = Tracker(model, shape, rate, ticks), Foreground(sample, rate)
     tracker.survey(map(Foreground(sample, rate).step, sample))
 
     def report(step: int) -> list[Person]:

@@ -18,16 +18,24 @@ from xuhogg.tracking.scenery import Scenery
 from xuhogg.tracking.separate import SEEN, search, separate
 from xuhogg.tracking.walker import FIRST_STRAY, Walker, look_ahead, neighbours, new_walker
 
-FOUND = 0.45  # the support that it takes to be born, or to be seen again after hiding
+RATE = 10  # steps per second, for which the settings are made
+MOST_WALKERS = 100  # at once: more would be a shaken camera, and would only cost time
+FOUND = 0.4  # the support that it takes to be born, or to be seen again after hiding
 COLOUR_MEMORY = 0.97  # per step
 BULK = 0.22  # a newcomer's area, in heights squared
 
 
 class Tracker:
-    """Follows everybody in images of `shape` (H, W). One step is `ticks` of the model's frames."""
+    """Follows everybody in images of `shape` (H, W), which come `rate` times a second.
 
-    def __init__(self, model: Model, shape: tuple[int, ...], ticks: float = 1.0) -> None:
+    One step lasts `ticks` frames of the footage that the model was trained on.
+    """
+
+    def __init__(
+        self, model: Model, shape: tuple[int, ...], rate: float = RATE, ticks: float = 1.0
+    ) -> None:
         self.model, self.shape, self.ticks = model, shape, ticks
+        self.pace = max(RATE / rate, 1)  # people stray further between the frames of a slow video
         self.perspective, self.scenery = Perspective(), Scenery(shape)
         self.common = np.zeros(COLOURS)  # the colours of all recent foreground
         self.mean_shape = with_bulk(model.shapes.mean.reshape(-1, 2), BULK)
@@ -50,7 +58,7 @@ class Tracker:
 
         advance(self.model, [walker.follower for walker in self.walkers], self.ticks)
         for walker in self.walkers:
-            walker.expect(self.model)
+            walker.expect(self.model, self.pace)
 
         # Each walker who was found, and their shape parameters b if those could be measured.
         found: dict[Walker, np.ndarray | None] = {}
@@ -77,6 +85,8 @@ class Tracker:
             measure.measure_height(inside[0], blob, self.perspective)
             if measure.measure_shape(inside[0], blob):
                 return inside[0]
+        if len(self.walkers) >= MOST_WALKERS:
+            return None
         bodies = [walker.body for walker in inside]
         for body in births.propose(blob, bodies, self.perspective, self.mean_shape, self.shape):
             trial = new_walker(self.model, body, BULK)
@@ -84,7 +94,9 @@ class Tracker:
             search(trial, self.walkers, symbols, self.common)
             others = [other.body for other in neighbours(trial, self.walkers)]
             if support(trial.body, others, symbols) > FOUND:
-                self.walkers.append(new_walker(self.model, trial.body, BULK))
+                stature = self.perspective.stature(body.feet, body.height)
+                stature = min(stature, self.perspective.tall)
+                self.walkers.append(new_walker(self.model, trial.body, BULK, stature))
         return None
 
     def record(
@@ -129,7 +141,8 @@ class Tracker:
         """Everybody in view at a past step. Ask for each in order: earlier ones are forgotten."""
         people = []
         for walker in self.walkers + self.gone:
-            if walker.identity and (person := look_back(walker.identity, walker.path, step)):
+            person = look_back(walker.identity, walker.path, step, self.shape)
+            if person and person.identity:
                 people.append(person)
             walker.path.pop(step - STRIDE, None)
         self.gone = [walker for walker in self.gone if max(walker.path) > step]

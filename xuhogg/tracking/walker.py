@@ -13,7 +13,7 @@ from xuhogg.tracking.body import Body, make_body, with_bulk
 from xuhogg.tracking.colours import BANDS, COLOURS
 from xuhogg.tracking.hindsight import Sighting
 
-STRAY = np.array([0.04, 0.02])  # how far, in body heights, one step strays from its forecast
+STRAY = np.array([0.03, 0.015])  # how far, in body heights, one step strays from its forecast
 FIRST_STRAY = np.array([0.12, 0.05])  # the same before the walker's speed is known
 COAST = 20  # steps for which a walker who is not seen is still looked for at the forecast place
 HORIZON = 6  # steps of the forecast that is reported
@@ -43,11 +43,12 @@ class Walker:
         distance = np.hypot(*(self.body.centre - then.body.centre)) if then else 0
         return bool(distance > 0.08 * self.body.height)
 
-    def expect(self, model: Model) -> None:
+    def expect(self, model: Model, pace: float) -> None:
         """Stand where, and in the shape that, the nets forecast; be less sure than before."""
         pose = self.follower.pose()
         self.body = make_body(pose[POSITION], float(pose[SIZE]), self.shape_in(model, pose))
-        self.variance = self.variance + (STRAY if self.sightings > 2 else FIRST_STRAY) ** 2
+        stray = pace * (STRAY if self.sightings > 2 else FIRST_STRAY)
+        self.variance = self.variance + stray**2
 
     def shape_in(self, model: Model, pose: np.ndarray) -> np.ndarray:
         """x̄ + P b as control points, (40, 2), with this walker's own bulk."""
@@ -59,8 +60,8 @@ class Walker:
         self.follower.observe(to_pose(self.body, b))
 
 
-def new_walker(model: Model, body: Body, bulk: float) -> Walker:
-    return Walker(body, follow(model, to_pose(body, np.zeros(MODES))), bulk)
+def new_walker(model: Model, body: Body, bulk: float, stature: float = 1.0) -> Walker:
+    return Walker(body, follow(model, to_pose(body, np.zeros(MODES))), bulk, stature)
 
 
 def to_pose(body: Body, b: np.ndarray) -> np.ndarray:
