@@ -13,7 +13,7 @@ import numpy as np
 from labkit.command import print_table
 from xuhogg import synthetic
 from xuhogg.bayes.experts import fit_experts
-from xuhogg.bayes.fit import fit_bayes, mirror
+from xuhogg.bayes.fit import fit_bayes, improving_models, mirror
 from xuhogg.bayes.uncertainty import error_bars
 from xuhogg.eigenshapes import centre_and_size
 from xuhogg.evaluation import evaluate, rms
@@ -30,6 +30,8 @@ METHODS = {
     "paper": lambda walks, seed: fit_paper(walks, seed=seed)[0],
     "paper, exact gradient": lambda walks, seed: fit_paper(walks, EXACT, seed)[0],
     "experts": lambda walks, seed: fit_experts(walks, seed=seed),
+    "default, first member alone": lambda walks, seed: next(improving_models(walks, seed)),
+    "default, not trained through time": lambda w, seed: list(improving_models(w, seed))[-2],
     "default": fit_bayes,
 }
 EXACT = Settings(through_time=True)

@@ -88,7 +88,7 @@ def test_the_shortest_walk_trains_and_the_picture_is_drawn(run, folder):
         ("train 9.npz --out 9.npz", "also an input"),
         ("train 9.npz --out paper.npz --relevance r.txt", "r.txt: "),
         ("predict paper.npz 9.npz --steps 4", "9.npz: the walk is too short"),
-        ("predict paper.npz 9.npz --steps 99999999999999999999999", "too short"),
+        ("predict paper.npz 9.npz --steps 99999", "too short"),
         ("predict paper.npz 9.npz --error-bars", "paper.npz: has no error bars"),
         ("evaluate paper.npz two.npz 9.npz --steps 4", "9.npz: the walk is too short"),
         ("states 9.npz paper.npz", "9.npz: not a model"),

@@ -5,7 +5,7 @@ import pytest
 
 from tests.benchmarks import forecasts as bench
 from xuhogg.__main__ import main
-from xuhogg.bayes.fit import fit_bayes
+from xuhogg.bayes.fit import fit_bayes, improving_models
 from xuhogg.bayes.synthesis import synthesise
 from xuhogg.model import fit_paper
 from xuhogg.state import POSITION, to_poses
@@ -37,6 +37,12 @@ def test_the_default_model(clips, each_in_turn):
     assert ridge_10 <= 0.85
     assert 0.85 <= coverage <= 0.95
     assert iou >= sliding + 0.10
+
+
+def test_training_through_time_pays_ten_steps_ahead(clips):
+    training, test = map(bench.walks_of, bench.split(clips))
+    *_, before, after = improving_models(training)
+    assert bench.errors(after, test, 10)["nets"] < bench.errors(before, test, 10)["nets"]
 
 
 def test_training_from_a_video_finds_each_pass(data, tmp_path):

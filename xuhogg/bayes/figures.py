@@ -21,16 +21,16 @@ COLUMNS = [f"b{i + 1}" for i in range(MODES)] + ["dx", "dy"]
 
 def draw_relevance(model: Model) -> Figure:
     """Which inputs each of the seven nets uses, after automatic relevance determination."""
-    figure = Figure(figsize=(12, 5.6), layout="constrained")
-    *axes, spare = figure.subplots(2, 4, sharey=True).ravel()
+    figure = Figure(figsize=(9, 8), layout="constrained")
+    *axes, spare = figure.subplots(4, 2, sharey=True).ravel()
     tables = relevance(model)
     colours = colormaps["viridis"].with_extremes(bad="0.9")
     norm = PowerNorm(0.7, 0, np.nanmax(tables))
     for ax, table, name in zip(axes, tables, NAMES):
         image = ax.imshow(table, cmap=colours, norm=norm, aspect="auto")
-        ax.set_xticks(range(len(COLUMNS)), COLUMNS, rotation=90, fontsize=8)
-        ax.set_yticks(range(len(ROWS)), ROWS, fontsize=9)
-        ax.set_title(f"the net for {name} at t + 1")
+        ax.set_xticks(range(len(COLUMNS)), COLUMNS, fontsize=7)
+        ax.set_yticks(range(len(ROWS)), ROWS, fontsize=8)
+        ax.set_title(f"the net for {name} at t + 1", fontsize=10)
     spare.axis("off")
     bar = spare.inset_axes((0.1, 0.55, 0.8, 0.08))
     figure.colorbar(image, bar, orientation="horizontal", label="rms ∂y/∂x\n(grey: not offered)")
@@ -55,12 +55,12 @@ def draw_division(model: Model, walks: Mapping[str, Walk]) -> Figure:
 
 def draw_strides(walks: Mapping[str, Walk], every: int = 3) -> Figure:
     """Each named walk as a row of outlines, one for every few frames, spread out to be seen."""
-    figure = Figure(figsize=(12, 0.95 * len(walks) + 0.5), layout="constrained")
+    figure = Figure(figsize=(9, 0.7 * len(walks) + 0.5), layout="constrained")
     ax = figure.subplots()
     for row, walk in enumerate(walks.values()):
         for column, points in enumerate(curve(walk.controls[::every])):
             x, y = ((points - points.mean(axis=0)) / np.ptp(points[:, 1])).T
-            ax.fill(every * (column + x / 0.6), row + y / 1.15, color=f"C{row}", linewidth=0)
+            ax.fill(every * (column + x / 0.6), row + y / 1.15, color="C0", linewidth=0)
     ax.set_yticks(range(len(walks)), list(walks), fontsize=13)
     ax.set(xlabel="frame", aspect=every * 1.15 / 0.6)
     ax.invert_yaxis()

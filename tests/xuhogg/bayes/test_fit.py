@@ -1,6 +1,5 @@
 """The default model as a whole: its rhythm, its free runs and its error bars."""
 
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,7 +11,6 @@ from xuhogg.bayes.rhythm import Rhythm, fit_rhythm
 from xuhogg.bayes.synthesis import synthesise
 from xuhogg.bayes.uncertainty import error_bars, relevance
 from xuhogg.boundary import signed_area
-from xuhogg.evaluation import evaluate
 from xuhogg.forecast import forecast
 from xuhogg.model import describe
 from xuhogg.state import reported_states, to_poses, to_states
@@ -87,13 +85,3 @@ def test_a_rigid_shape_at_a_steady_speed_is_forecast_exactly():
     (walk,) = find_walks(masks)
     states = forecast(fit_bayes([walk]), walk, 5).states
     np.testing.assert_allclose(states, np.tile([0, 0, 0, 0, 0, 3, 0], (20, 1)), atol=0.1)
-
-
-@pytest.mark.slow
-def test_training_through_time_pays_far_ahead():
-    def noisy(seed):
-        return gaits.walk(50, seed, direction=(-1) ** seed, period=11 + seed % 3, noise=0.5)
-
-    model, test = fit_bayes([noisy(seed) for seed in range(4)]), [noisy(7), noisy(8)]
-    one_step = replace(model, predictor=replace(model.predictor, later=model.predictor.first))
-    assert evaluate(model, test, 10)["nets"].mean() < evaluate(one_step, test, 10)["nets"].mean()

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from labkit import check_gradient
 from xuhogg import gradients
+from xuhogg.bayes.evidence import linearise
 from xuhogg.bayes.inputs import choose_inputs
-from xuhogg.bayes.net import Net
+from xuhogg.bayes.net import Net, flatten, forward
 
 seeds = st.integers(0, 2**32 - 1).map(np.random.default_rng)
 few = settings(max_examples=8)
@@ -45,3 +46,16 @@ def test_the_multi_step_cost(rng, steps, one):
 @given(seeds, st.integers(1, 5), st.integers(2, 4))
 def test_the_gate(rng, n, count):
     holds(gradients.gate(rng, n, count))
+
+
+@few
+@given(seeds, st.integers(1, 3), st.integers(1, 4))
+def test_where_the_errors_vanish_the_gauss_newton_curvature_is_exact(rng, h, n):
+    net, x = random_net(rng, h, n, 0.5), rng.normal(size=(6, n))
+    w, t = flatten(net), forward(net, x)[1][:, 0]
+    direction = rng.normal(size=len(w))
+
+    def slope(params):
+        return linearise(params["w"], x, t)[1] @ direction
+
+    holds(("JᵀJ", slope, {"w": w}, {"w": linearise(w, x, t)[2] @ direction}))
