@@ -70,6 +70,8 @@ def silence() -> Iterator[None]:
 def _examine_number(exercise: Exercise, answer: Any, student: str) -> Verdict:
     if answer is ...:
         return Verdict("unsolved")
+    if isinstance(answer, tuple):
+        return Verdict("wrong", "Write one number, such as 1234.5: a comma makes it a tuple.")
     values = exercise.values(student)
     complaint = difference(answer, exercise(**values), exercise.tolerance, "Your answer")
     if complaint is None:
@@ -87,6 +89,10 @@ def _attempt(function: Callable, arguments: tuple) -> Any:
             return function(*arguments)
     except (Exception, SystemExit) as error:
         return error
+    except KeyboardInterrupt as interrupt:
+        lines = [shown(f"argument {i}", value) for i, value in enumerate(arguments, 1)]
+        interrupt.args = ("\n".join(["Does a loop never end? It was still running on", *lines]),)
+        raise
 
 
 def _complaint(exercise: Exercise, result: Any, arguments: tuple) -> str | None:

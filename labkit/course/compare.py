@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+LONGEST = 2000  # characters of one value in a message
+
 
 def same(got: Any, want: Any, tolerance: float = 1e-5) -> bool:
     """Whether two results agree, whatever their dtypes and whether lists, tuples or arrays."""
@@ -27,12 +29,30 @@ def difference(got: Any, want: Any, tolerance: float, what: str = "Your result")
         if not isinstance(got, tuple | list) or len(got) != len(want):
             got = list(got) if isinstance(got, np.ndarray) and got.ndim else None
         if got is None or len(got) != len(want):
-            return f"{what} should be a {type(want).__name__} of {len(want)} items."
+            return f"{what} should be a {type(want).__name__} of length {len(want)}."
         keys = list(range(len(want)))
     else:
         return _array_difference(got, np.asarray(want), tolerance, what)
     found = (difference(got[key], want[key], tolerance, f"{what}[{key!r}]") for key in keys)
     return next(filter(None, found), None)
+
+
+def in_form_of(model: Any, result: Any) -> Any:
+    """`result` with the kinds of container and number that `model` has, and the same values.
+
+    A check accepts lists for arrays, or 0 and 1 for a mask. The package's own code does not.
+    """
+    if isinstance(model, tuple | list) and model:
+        parts = [in_form_of(model[min(i, len(model) - 1)], part) for i, part in enumerate(result)]
+        return parts if isinstance(model, list) else tuple(parts)
+    if not isinstance(model, np.ndarray):
+        return result
+    array = np.asarray(result) if np.iscomplexobj(model) else np.real(np.asarray(result))
+    if array.dtype.kind == model.dtype.kind:
+        return array
+    with np.errstate(invalid="ignore"):
+        converted = array.astype(model.dtype)
+    return converted if np.array_equal(converted, array) else array
 
 
 def _plain(value: Any) -> Any:
@@ -58,6 +78,8 @@ def _array_difference(got: Any, want: np.ndarray, tolerance: float, what: str) -
         return None
     if matches(got.T):
         return f"{what} is the transpose of the right one."
+    if want.ndim == 0 and got.ndim:
+        return f"{what} should be one number, but has shape {got.shape}."
     if got.shape != want.shape:
         return f"{what} has shape {got.shape}, but should have shape {want.shape}."
     if np.isfinite(want).all() and not np.isfinite(got).all():
@@ -81,5 +103,7 @@ def shown(label: str, value: Any) -> str:
     else:
         with np.printoptions(precision=4, suppress=True, threshold=150, legacy="1.25"):
             text = repr(value)
+    if len(text) > LONGEST:  # NumPy abridges arrays, but not the list that a runaway loop leaves
+        text = f"{text[: LONGEST // 4]} ..."
     prefix = f"    {label} = "
     return prefix + text.replace("\n", "\n" + " " * len(prefix))

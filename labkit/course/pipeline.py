@@ -8,6 +8,9 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 from unittest import mock
 
+import numpy as np
+
+from labkit.course.compare import in_form_of
 from labkit.course.exercise import Exercise
 from labkit.course.keeping import answer_path, kept_answer
 
@@ -37,7 +40,11 @@ def _answer_and_author(exercise: Exercise) -> tuple[Callable | None, str]:
     if not answer_path(exercise).exists():
         return None, "the package stands in"
     answer = kept_answer(exercise)
-    return answer, "YOURS" if answer else f"the package: {answer_path(exercise)} fails its check"
+    if answer is None:
+        return None, f"the package: {answer_path(exercise)} fails its check"
+    assert exercise.inputs is not None
+    model = exercise(*exercise.inputs(np.random.default_rng(0), 2))
+    return lambda *args, **kwargs: in_form_of(model, answer(*args, **kwargs)), "YOURS"
 
 
 def _counted(function: Callable, name: str, calls: Counter[str]) -> Callable:

@@ -9,7 +9,7 @@ import pytest
 from labkit.course import Exercise
 from labkit.course.checking import examine
 
-STUDENTS = ["", "ada", "s1024", "Zoë"]
+STUDENTS = ["", "s1", "s1024", "É2"]
 
 
 def run_cell(source, name):

@@ -5,7 +5,7 @@ import pytest
 
 from labkit.course import Workbook
 from labkit.course.checking import examine
-from labkit.course.compare import difference
+from labkit.course.compare import difference, in_form_of
 from tests.course.standards import run_cell
 from tests.course.toy import exercises as toy
 
@@ -60,6 +60,30 @@ def test_the_failing_input_shown_is_the_smallest():
     assert "Hint" not in reason
 
 
+def test_a_runaway_list_does_not_bury_the_verdict():
+    assert len(verdict(toy.memory_step, "lambda M, H, a: [0.5] * 100_000").reason) < 2000
+
+
+def test_interrupting_an_endless_loop_shows_its_input():
+    def interrupted(M, H, a):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt, match=r"still running on\n    argument 1 = array"):
+        examine(toy.memory_step, interrupted)
+
+
+def test_a_decimal_comma_is_named():
+    assert "a comma" in examine(toy.memory_left, (0, 512)).reason
+
+
+def test_a_result_takes_the_form_of_the_solution_and_keeps_its_values():
+    model = np.zeros(1, bool), [np.zeros(1)], np.zeros(1, int)
+    mask, (first, second), halves = in_form_of(model, [[0, 1], ([1 + 0j], [2]), [0.5]])
+    assert mask.dtype == bool and mask.tolist() == [False, True]
+    assert first.dtype == second.dtype == float and (first, second) == (1, 2)
+    assert halves.tolist() == [0.5]
+
+
 def test_inputs_are_fresh_each_time():
     assert len({examine(toy.memory_step, lambda M, H, a: M).reason for _ in range(2)}) == 2
 
@@ -81,19 +105,19 @@ def test_a_judge_accepts_the_other_right_answer_and_survives_nonsense():
 
 
 def test_a_question_has_stable_values_for_each_student():
-    assert toy.memory_left.values("ada") == toy.memory_left.values("Ada") == {"a": 0.8, "steps": 3}
+    assert toy.memory_left.values("s1") == toy.memory_left.values("S1") == {"a": 0.8, "steps": 5}
     assert len({str(toy.memory_left.values(f"s{i}")) for i in range(30)}) > 10
-    right = toy.memory_left(**toy.memory_left.values("ada"))
-    assert examine(toy.memory_left, round(right, 3), "ada").state == "passed"
-    assert examine(toy.memory_left, right, "cy").state == "wrong"
-    assert "forgotten" in examine(toy.memory_left, 1 - right, "ada").reason
+    right = toy.memory_left(**toy.memory_left.values("s1"))
+    assert examine(toy.memory_left, round(right, 3), "s1").state == "passed"
+    assert examine(toy.memory_left, right, "s3").state == "wrong"
+    assert "forgotten" in examine(toy.memory_left, 1 - right, "s1").reason
 
 
 def test_differences_are_found_inside_tuples_and_dicts():
     W = np.arange(6.0).reshape(2, 3)
     assert difference([1, {"W": W.tolist()}], (1, {"W": W}), 1e-5) is None
     assert "[1]['W'] is the transpose" in difference((1, {"W": W.T}), (1, {"W": W}), 1e-5)
-    assert "tuple of 2" in difference(1, (1, 2), 1e-5)
+    assert "tuple of length 2" in difference(1, (1, 2), 1e-5)
     assert difference(1_000_001, 1_000_000, 1e-5) is not None
 
 

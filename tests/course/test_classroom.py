@@ -29,36 +29,36 @@ def test_choosing_exercises_and_points():
 
 def test_a_handout_is_stable_personal_and_without_solutions():
     tasks = choose(chapters(), ["1"])
-    handout = notebook(tasks, "ada")
-    assert handout == notebook(tasks, "ada")
-    others = [notebook(tasks, student)["cells"] for student in ("bob", "cy", "di")]
+    handout = notebook(tasks, "s1")
+    assert handout == notebook(tasks, "s1")
+    others = [notebook(tasks, student)["cells"] for student in ("s2", "s3", "s4")]
     for i in range(2, len(handout["cells"]), 3):  # each exercise's statement and stub
         assert any(cells[i : i + 2] != handout["cells"][i : i + 2] for cells in others)
     text = "\n".join(cell["source"] for cell in handout["cells"])
     for task in tasks:
-        assert task.exercise.stub("ada") in text
-        assert task.exercise.worked("ada").splitlines()[-1] not in text.splitlines()
+        assert task.exercise.stub("s1") in text
+        assert task.exercise.worked("s1").splitlines()[-1] not in text.splitlines()
 
 
 def test_a_folder_with_other_work_is_left_alone(tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
     with pytest.raises(InputError, match="holds other work"):
-        assign(tmp_path, choose(chapters(), ["1"]), [Student("ada")])
+        assign(tmp_path, choose(chapters(), ["1"]), [Student("s1")])
     assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]
 
 
 def test_whose_notebook_is_whose(tmp_path):
-    ada, bob, cy = Student("ada"), Student("21/007"), Student("cy")
-    made_for_ada = json.dumps({"cells": [], "metadata": {"labkit": {"student": "ada"}}})
-    files = {"lovelace_4711.ipynb": made_for_ada, "21%2F007.ipynb": made_for_ada}
-    files |= {"CY/week1.ipynb": "[1, 2", "stranger.ipynb": "{}", ".DS_Store": ""}
+    s1, s2, s3 = Student("s1"), Student("21/007"), Student("s3")
+    made_for_s1 = json.dumps({"cells": [], "metadata": {"labkit": {"student": "s1"}}})
+    files = {"renamed_4711.ipynb": made_for_s1, "21%2F007.ipynb": made_for_s1}
+    files |= {"S3/week1.ipynb": "[1, 2", "stranger.ipynb": "{}", ".DS_Store": ""}
     for name, text in files.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text)
-    found = sort_inbox(tmp_path, [ada, bob, cy])
+    found = sort_inbox(tmp_path, [s1, s2, s3])
     names = {owner: [s.path.stem for s in submissions] for owner, submissions in found.items()}
-    assert names == {ada: ["lovelace_4711"], bob: ["21%2F007"], cy: ["week1"], None: ["stranger"]}
-    assert "not a readable notebook" in found[cy][0].fault
+    assert names == {s1: ["renamed_4711"], s2: ["21%2F007"], s3: ["week1"], None: ["stranger"]}
+    assert "not a readable notebook" in found[s3][0].fault
 
 
 def read_grades(path):

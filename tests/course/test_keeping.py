@@ -72,3 +72,9 @@ def test_the_pipeline_calls_the_students_function_or_says_who_stood_in(capsys):
     assert report.count("mine ran") == 3 and "YOURS" in report
     KEPT.write_text("def memory_step(M, H, a):\n    return M\n")
     assert "fails its check" in run_pipeline(capsys)
+
+
+def test_an_answer_that_returns_a_list_gives_the_pipeline_an_array():
+    keep(memory_step, ["def memory_step(M, H, a):\n    return list(a * M + (1 - a) * H)"])
+    with Workbook("tests.course.toy").my_answers():
+        assert pipeline.remember(np.ones(2), np.zeros(2), 0.5).shape == (2,)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from labkit.course.classroom.roster import Student, read_roster
 from labkit.errors import InputError
 
-CLASS = [Student("007", "Ada Lovelace"), Student("zoë", "Zoë Day")]
+CLASS = [Student("007", "Student One"), Student("é2", "Élève Two")]
 
 
 def read(folder, text):
@@ -20,10 +20,10 @@ def read(folder, text):
 @pytest.mark.parametrize(
     "text",
     [
-        "id,name\n007,Ada Lovelace\nzoë,Zoë Day",
-        "\ufeffVision 101;\r\n;\r\nNAME;Student ID\r\nAda Lovelace;007\r\n;\r\nZoë Day;zoë\r\n",
-        "Last name\tFirst name\tEmail\tID number\nLovelace\tAda\ta@b\t007\nDay\tZoë\tz@b\tzoë\n",
-        'Student,ID,Section\n"  Points Possible",,\nAda Lovelace,007,A\nZoë Day,zoë,A\n',
+        "id,name\n007,Student One\né2,Élève Two",
+        "\ufeffVision 101;\r\n;\r\nNAME;Student ID\r\nStudent One;007\r\n;\r\nÉlève Two;é2\r\n",
+        "Last name\tFirst name\tEmail\tID number\nOne\tStudent\ta@b\t007\nTwo\tÉlève\tz@b\té2\n",
+        'Student,ID,Section\n"  Points Possible",,\nStudent One,007,A\nÉlève Two,é2,A\n',
     ],
 )
 def test_a_roster_reads_the_same_however_it_was_saved(tmp_path, text):
@@ -32,17 +32,17 @@ def test_a_roster_reads_the_same_however_it_was_saved(tmp_path, text):
 
 @pytest.mark.parametrize("header", ["", "Students\n", "Class of 2027\n\nusername\n"])
 def test_a_plain_list_of_ids(tmp_path, header):
-    assert read(tmp_path, f"{header}007\n\nzoë\n") == [Student("007"), Student("zoë")]
+    assert read(tmp_path, f"{header}007\n\né2\n") == [Student("007"), Student("é2")]
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("id\nada\nADA", "appears twice"),
-        ("id,name\n,Ada", "line 2: no student id"),
-        ("id,name\nada,Ada\nTotal,1", "line 3: no student id"),
-        ("ada,Ada Lovelace", "head its column"),
-        ("id,name\n1.23457E+11,Ada", "saved as a number"),
+        ("id\ns1\nS1", "appears twice"),
+        ("id,name\n,One", "line 2: no student id"),
+        ("id,name\ns1,One\nTotal,1", "line 3: no student id"),
+        ("s1,Student One", "head its column"),
+        ("id,name\n1.23457E+11,One", "saved as a number"),
         ("id,name\n", "has 0 students"),
         ("id\n" + "x" * 200, "too long"),
     ],
