@@ -139,18 +139,18 @@ unit_pull.replaces(
 
 
 def _number_line(rng: np.random.Generator, n: int) -> tuple:
-    goal, share = rng.uniform(20, 60), rng.uniform(0.2, 0.5)
+    goal, share = int(rng.integers(20, 60)), rng.uniform(0.2, 0.5)
 
     def miss(weights: float) -> float:
-        """How far the number `weights` is from a goal."""
         return abs(weights - goal)
 
     def improve(weights: float) -> float:
-        """Move the number `weights` part of the way to the goal."""
         return weights + share * (goal - weights)
 
-    start = goal + 1 if rng.random() < 0.3 else 0.0
-    return start, miss, improve, 3.0, int(rng.integers(2, 9))
+    miss.__doc__ = f"abs(weights - {goal})"
+    improve.__doc__ = f"weights + {share:.4f} * ({goal} - weights)"
+    start = float(rng.choice([0, 0, goal + 1, goal + 3]))  # the last misses by exactly `close`
+    return start, miss, improve, 3.0, int(rng.integers(2, 7))
 
 
 @exercise(
@@ -183,6 +183,14 @@ def _step_first(weights: float, miss: Callable, improve: Callable, close: float,
 
 
 corrected.mistake("You step before you look. A winner that is close needs no step.", _step_first)
+corrected.mistake(
+    "A miss of exactly `close` is close enough.",
+    lambda weights, miss, improve, close, n: corrected(weights, miss, improve, close - 1e-9, n),
+)
+corrected.mistake(
+    "That is one step more than `repeats` allows.",
+    lambda weights, miss, improve, close, n: corrected(weights, miss, improve, close, n + 1),
+)
 corrected.mistake(
     "That can go on for ever. Stop after `repeats` steps, even if the winner is still wrong.",
     lambda weights, miss, improve, close, repeats: corrected(weights, miss, improve, close, 999),

@@ -109,12 +109,17 @@ saliency_map.mistake(
     "The bias is added once, not once for each channel.",
     lambda A_bar, c, c0: saliency_map(A_bar, c, 4 * c0),
 )
+saliency_map.mistake(
+    "Each channel passes through its own tanh before the sum, not after it.",
+    lambda A_bar, c, c0: np.tanh(np.tensordot(c, A_bar, axes=1)) + c0,
+)
 saliency_map.replaces(saliency.combine, lambda answer, A_bar, c, c0: answer(A_bar, c, float(c0)))
 
 
 def _maps(rng: np.random.Generator, n: int) -> tuple:
     X = [rng.normal(size=(n + 1, n + 2)), rng.normal(size=(n, n + 1)) + 0.5]
-    return ([X_s + 30 for X_s in X] if rng.random() < 0.7 else X,)
+    bias = rng.choice([30, 0, -5], p=[0.5, 0.1, 0.4])
+    return ([X_s + bias for X_s in X],)
 
 
 @exercise(
@@ -140,6 +145,10 @@ best_unit.mistake(
 best_unit.mistake(
     "Return the row i before the column j.", lambda X: best_unit([X_s.T for X_s in X])
 )
+best_unit.mistake(
+    "Every X may be negative, so the best so far must start at -np.inf and not at 0.",
+    lambda X: best_unit([np.maximum(X_s, 0) for X_s in X]),
+)
 best_unit.replaces(saliency.winner, lambda answer, X: saliency.Unit(*map(int, answer(X))))
 
 
@@ -158,4 +167,8 @@ def winner_x(s: int, i: int, j: int) -> int:
 
 winner_x.mistake("That is the patch's left edge.", lambda s, i, j: 2**s * j)
 winner_x.mistake("The half patch of 8 is in the level's pixels too.", lambda s, i, j: 2**s * j + 8)
+winner_x.mistake(
+    "Pixel j spans j to j + 1, so the patch's middle is at j + 8, not j + 7.5.",
+    lambda s, i, j: 2**s * (j + 7.5),
+)
 winner_x.mistake("That is y. x comes from the column j.", lambda s, i, j: winner_x(s, j, i))

@@ -6,8 +6,6 @@ import numpy as np
 
 from labkit.course import exercise, question
 
-Function = Callable[[np.ndarray], float]
-
 
 @question(
     "warm-up",
@@ -172,7 +170,7 @@ def _squared_sum(w: np.ndarray) -> float:
         "Make an array `step` of zeros, set `step[index] = h`, and use `w + step` and `w - step`.",
     ],
 )
-def numerical_gradient(f: Function, w: np.ndarray, h: float) -> np.ndarray:
+def numerical_gradient(f: Callable, w: np.ndarray, h: float) -> np.ndarray:
     """Return the central differences of f at w, with step h, in an array of w's shape.
 
     f takes an array like w and returns a number. w may have any shape, and must not be changed.
@@ -185,7 +183,7 @@ def numerical_gradient(f: Function, w: np.ndarray, h: float) -> np.ndarray:
     return gradient
 
 
-def _forward_differences(f: Function, w: np.ndarray, h: float) -> np.ndarray:
+def _forward_differences(f: Callable, w: np.ndarray, h: float) -> np.ndarray:
     steps = h * np.eye(w.size).reshape(-1, *w.shape)
     return np.reshape([(f(w + step) - f(w)) / h for step in steps], w.shape)
 

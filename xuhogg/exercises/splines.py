@@ -43,6 +43,13 @@ def crack_boundary(mask: np.ndarray) -> np.ndarray:
     return np.array(points)
 
 
+def _crack_starts(middles: np.ndarray) -> np.ndarray:
+    corners = [middles[0] - (0.5, 0)]
+    for middle in middles[:-1]:
+        corners.append(2 * middle - corners[-1])
+    return np.array(corners)
+
+
 crack_boundary.mistake(
     "Those are rows and columns. Give x first.", lambda mask: crack_boundary(mask)[:, ::-1]
 )
@@ -53,6 +60,10 @@ crack_boundary.mistake(
 crack_boundary.mistake(
     "Every point is one too far right and down: take off the margin that you added.",
     lambda mask: crack_boundary(mask) + 1,
+)
+crack_boundary.mistake(
+    "Those are the corners. Record the middle of each crack, half a step further on.",
+    lambda mask: _crack_starts(crack_boundary(mask)),
 )
 crack_boundary.replaces(boundary.trace_boundary)
 
@@ -83,6 +94,7 @@ polygon_area.mistake(
 polygon_area.mistake(
     "Each term is a parallelogram. The triangle is half of it.", lambda p: 2 * polygon_area(p)
 )
+polygon_area.mistake("Keep the sign: it tells the direction.", lambda p: abs(polygon_area(p)))
 polygon_area.replaces(boundary.signed_area)
 
 
@@ -154,6 +166,12 @@ def _even_by_index(points: np.ndarray, count: int) -> np.ndarray:
     return np.column_stack([np.interp(wanted, index, p, period=len(points)) for p in points.T])
 
 
+def _even_but_open(points: np.ndarray, count: int) -> np.ndarray:
+    there_and_back = np.concatenate([points, points[-2:0:-1]])
+    return even_points(there_and_back, 2 * count)[:count]
+
+
+even_points.mistake("The edge from the last corner back to the first is missing.", _even_but_open)
 even_points.mistake("You space them by corner number, not by distance.", _even_by_index)
 even_points.mistake(
     "Your last point repeats the first: np.linspace needs endpoint=False.",
