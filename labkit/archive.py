@@ -3,6 +3,7 @@
 import math
 import zipfile
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +15,25 @@ from labkit.files import existing_file, writing
 FORMAT_VERSION = 1
 MAX_BYTES = 8 << 30  # unpacked: two minutes of 1080p masks, or an hour at 320x240
 MAX_MODEL_BYTES = 256 << 20
+LARGEST = 1e15  # in a model: far past anything learned, and its square still fits a float32
 
 
-def save_arrays(path: Path | str, arrays: Mapping[str, Any]) -> None:
-    """Write a compressed .npz under exactly this name."""
-    with writing(path) as (draft,), draft.open("wb") as file:
+def save_arrays(path: Path | str, arrays: Mapping[str, Any], kind: str = "") -> None:
+    """Write a compressed .npz under exactly this name, with `kind` as the zip file's comment."""
+    with writing(path) as (draft,), draft.open("w+b") as file:
         np.savez_compressed(file, **arrays)
+        with zipfile.ZipFile(file, "a") as archive:
+            archive.comment = kind.encode()
+
+
+def check_replaceable(path: Path, kind: str) -> None:
+    """Refuse an output that would replace anything but an earlier result of the same `kind`."""
+    if not path.is_file() or path.stat().st_size == 0:
+        return
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        if archive.comment == kind.encode():
+            return
+    raise InputError(f"{path}: exists and is not an earlier {kind}; move it or choose another name")
 
 
 def load_arrays(path: Path | str, max_bytes: int = MAX_BYTES) -> dict[str, np.ndarray]:
@@ -48,7 +62,8 @@ def _declared_bytes(archive: zipfile.ZipFile, name: str) -> int:
 def save_model(path: Path | str, system: str, arrays: Mapping[str, Any]) -> None:
     """Write a model of `system`, "xuhogg" or "marvin", stamped with the format's version."""
     _require_finite(path, arrays)
-    save_arrays(path, {**arrays, "system": system, "format_version": FORMAT_VERSION})
+    stamps = {"system": system, "format_version": FORMAT_VERSION}
+    save_arrays(path, {**arrays, **stamps}, f"{system} model")
 
 
 def load_model(path: Path | str, system: str) -> dict[str, np.ndarray]:
@@ -86,5 +101,9 @@ def require(
 
 def _require_finite(path: Path | str, arrays: Mapping[str, Any]) -> None:
     for name, array in arrays.items():
-        if np.asarray(array).dtype.kind in "fc" and not np.isfinite(array).all():
+        if np.asarray(array).dtype.kind not in "fc":
+            continue
+        if not np.isfinite(array).all():
             raise InputError(f"{path}: the model's {name!r} holds values that are not finite")
+        if float(np.abs(array).max(initial=0)) > LARGEST:
+            raise InputError(f"{path}: the model's {name!r} has diverged: it is out of range")

@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import math
 import os
 import sys
@@ -28,6 +29,8 @@ def dispatch(package: str, commands: Mapping[str, str], argv: Sequence[str] | No
     that `--help` is instant. Returns the exit status.
     """
     argv = sys.argv[1:] if argv is None else argv
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows cannot spell every file name
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = Parser(prog=package, description=sys.modules[package].__doc__)
     choices = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     parsers = {name: choices.add_parser(name, help=line) for name, line in commands.items()}
@@ -62,6 +65,8 @@ def natural(text: str) -> int:
     """An argument that is a whole number, 0 or more."""
     if not text.isdecimal():
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number, 0 or more")
+    if int(text) >= sys.maxsize:
+        raise argparse.ArgumentTypeError(f"{text} is too large")
     return int(text)
 
 
@@ -69,7 +74,7 @@ def count(text: str) -> int:
     """An argument that is a whole number, 1 or more."""
     if not text.isdecimal() or int(text) == 0:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number, 1 or more")
-    return int(text)
+    return natural(text)
 
 
 def positive(text: str) -> float:

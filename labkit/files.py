@@ -20,11 +20,15 @@ def writing(*paths: Path | str, inputs: Iterable[Path | str | None] = ()) -> Ite
     for final in finals:
         if final.is_dir():
             raise InputError(f"{final}: is a folder; give the name of a file to write")
+        for folder in final.parents:
+            if folder.is_file():
+                raise InputError(f"{folder}: is a file; give the name of a folder to write to")
         if final.exists() and any(final.samefile(source) for source in sources):
             raise InputError(f"{final}: is also an input; choose another place for the output")
 
     # A draft keeps its suffix, from which libraries choose the format.
     drafts = [f.with_name(f".{f.stem}.{os.getpid()}.draft{f.suffix}") for f in finals]
+    names = dict(zip(map(str, drafts), map(str, finals)))  # users know only the final names
     new_folders = {folder for final in finals for folder in final.parents if not folder.exists()}
     try:
         for draft in drafts:
@@ -35,10 +39,12 @@ def writing(*paths: Path | str, inputs: Iterable[Path | str | None] = ()) -> Ite
         for draft, final in zip(drafts, finals):
             if draft.exists():
                 draft.replace(final)
+    except InputError as error:
+        name, colon, cause = str(error).partition(": ")
+        error.args = (names.get(name, name) + colon + cause,)
+        raise
     except OSError as error:
-        # The user knows the final names, not the drafts; a full disk names no file at all.
-        names = {str(draft): str(final) for draft, final in zip(drafts, finals)}
-        if error.errno:
+        if error.errno:  # a full disk names no file at all
             error.filename = names.get(str(error.filename), error.filename or str(finals[0]))
         raise
     finally:

@@ -57,8 +57,8 @@ def read_image(path: Path | str) -> np.ndarray:
         raise
     except Exception:  # each of Pillow's decoders fails in its own way
         raise InputError(f"{path}: not a readable image; it may be damaged or cut short") from None
-    if deep:
-        pixels = np.dstack([np.rint(pixels / 257).astype(np.uint8)] * 3)
+    if deep:  # rounding up keeps a mask of 0 and 1
+        pixels = np.dstack([np.ceil(pixels / 257).astype(np.uint8)] * 3)
     return np.ascontiguousarray(_upright(pixels, orientation))
 
 

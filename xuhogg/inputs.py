@@ -39,7 +39,7 @@ def read_masks(path: Path | str, method: str = "improved") -> Iterator[np.ndarra
         return map(as_mask, arrays["masks"])
     video = Video(path)
     if video.files and all(map(is_mask, video)):
-        return (as_mask(frame[..., 0]) for frame in Watched(video))
+        return (as_mask(light_on_dark(frame)) for frame in Watched(video))
     return segment_video(video, method)
 
 
@@ -50,16 +50,24 @@ def segment_video(video: Video, method: str) -> Iterator[np.ndarray]:
 
 
 def is_mask(image: np.ndarray) -> bool:
-    """Whether an RGB image is grey, and has a few levels or is nearly all black and white."""
-    grey = image[..., 0]
-    levels = np.bincount(grey.ravel(), minlength=256)
-    stark = np.count_nonzero(levels) <= 5 or levels[16:240].sum() < 0.1 * grey.size
-    return bool(stark and (image == grey[..., None]).all())
+    """Whether an RGB image is a few greys, nearly all black and white, or one colour on black."""
+    grey = light_on_dark(image)
+    shares = np.bincount(grey.ravel(), minlength=256) / grey.size
+    levels = np.count_nonzero(shares)
+    if (image == image[..., :1]).all():
+        return bool(levels <= 5 or shares[16:240].sum() < 0.1)
+    return bool(levels <= 2 and not np.median(image))
+
+
+def light_on_dark(image: np.ndarray) -> np.ndarray:
+    """Each pixel's brightest channel, (H, W), inverted if the picture is mostly light."""
+    grey = np.maximum(np.maximum(image[..., 0], image[..., 1]), image[..., 2])
+    return 255 - grey if grey.mean() > 127 else grey
 
 
 def as_mask(image: np.ndarray) -> np.ndarray:
     """The brightest pixels, so 0/1 and 0/255 read alike, and CDnet's grey labels are off."""
-    return image > 0.7 * image.max(initial=0)
+    return image > 0.7 * np.nanmax(image, initial=0)
 
 
 @dataclass

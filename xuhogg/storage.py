@@ -57,7 +57,7 @@ def load_model(path: Path | str) -> Model:
     poses, lengths = arrays["training_poses"], arrays["training_lengths"].astype(int)
     if len(lengths) == 0 or lengths.min() < SHORTEST or lengths.sum() != len(poses):
         raise InputError(f"{path}: the model is damaged: its training walks do not add up")
-    if arrays["state_deviation"].min() <= 0 or poses[:, SIZE].min() <= 0:
+    if min(arrays["state_deviation"].min(), poses[:, SIZE].min()) < 1 / archive.LARGEST:
         raise InputError(f"{path}: the model is damaged: a size or a deviation is not above 0")
     readers: dict[str, Callable[..., Predictor]] = {
         "paper": read_seven_nets,

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from labkit.archive import check_replaceable
 from labkit.command import add_seed, count, natural, positive, print_paths, print_table, progress
 from labkit.drawing import PALETTE, draw_box
 from labkit.errors import InputError
@@ -47,8 +48,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def box(text: str) -> np.ndarray:
     """An argument that is x,y,w,h."""
     numbers = np.array([float(part) for part in text.replace(",", " ").split()])
-    if len(numbers) != 4 or not np.isfinite(numbers).all() or min(numbers[2:]) <= 0:
-        raise argparse.ArgumentTypeError(f"{text!r} is not X,Y,W,H with W and H above 0")
+    if len(numbers) != 4 or not (abs(numbers) < 1e6).all() or min(numbers[2:]) < 1:
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is not X,Y,W,H in pixels, with W and H 1 or more"
+        )
     return numbers
 
 
@@ -64,6 +67,7 @@ def run(args: argparse.Namespace) -> None:
 
     paths = [args.out / name for name in ("track.csv", "overlay.mp4", "model.npz")]
     with writing(*paths, inputs=(args.video, args.truth, args.model)) as (table, overlay, model):
+        check_replaceable(args.out / "model.npz", "marvin model")
         frames = progress(islice(video, args.start, args.stop), "tracking", len(span))
         results = follow(tracker, frames, boxes)
         summary = score(record(results, table, overlay, video.fps, args.start))
@@ -114,6 +118,8 @@ def true_boxes(path: Path, video: Video, span: range) -> np.ndarray:
             "if they cover a part of it, say which with --start and --stop"
         )
     corner, size, limit = boxes[:, :2], boxes[:, 2:], (video.width, video.height)
+    if (size < 1).any() and not (size > 1).any():
+        raise InputError(f"{path}: the boxes must be in pixels, not in fractions of the frame")
     outside = ((corner >= limit) | (corner + size <= 0)).any(axis=1)
     if outside.any():
         raise InputError(

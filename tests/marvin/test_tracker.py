@@ -104,7 +104,7 @@ def test_a_wrong_correction_is_refused(x, y, size, cause):
         ("xuhogg", {}, "xuhogg model"),
         ("marvin", {"method": "newer"}, "methods"),
         ("marvin", {"W": np.zeros((4, 8, 8))}, "shape"),
-        ("marvin", {"c": np.full(4, 1e300)}, "diverged"),
+        ("marvin", {"c": np.full(4, 1e12)}, "diverged"),
     ],
 )
 def test_a_wrong_model_is_refused(system, change, cause, tmp_path):

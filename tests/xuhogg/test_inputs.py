@@ -2,10 +2,12 @@ import imageio.v3 as iio
 import numpy as np
 import pytest
 
+from labkit.archive import save_arrays
 from labkit.command import dispatch
 from labkit.errors import InputError
 from labkit.video import write_video
 from tests.xuhogg.scenes import figure, film, worst_iou
+from xuhogg.commands.segment import KIND
 from xuhogg.inputs import METHODS, read_walks
 from xuhogg.walks import find_walks
 
@@ -69,11 +71,12 @@ def test_segment_writes_masks_that_numpy_reads(tmp_path, method):
 
 @pytest.mark.parametrize("name, cause", [("m.npz", "no walker"), ("m.mp4", "must end in .npz")])
 def test_a_failed_segment_says_why_and_harms_nothing(tmp_path, capsys, name, cause):
-    (tmp_path / name).write_text("earlier")
+    save_arrays(tmp_path / name, {"masks": np.ones((1, 2, 2), bool)}, KIND)
+    earlier = (tmp_path / name).read_bytes()
     folder = save_folder(tmp_path / "still", film([50] * 4, noise=0))
     assert segment(folder, "--out", tmp_path / name) == 1
     (line,) = capsys.readouterr().err.splitlines()
-    assert cause in line and (tmp_path / name).read_text() == "earlier"
+    assert cause in line and (tmp_path / name).read_bytes() == earlier
 
 
 @pytest.mark.slow

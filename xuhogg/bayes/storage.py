@@ -56,6 +56,6 @@ def read_posteriors(path: Path | str, arrays: Arrays) -> list[Posterior]:
     members = list(map(Net, nets.W, nets.v, nets.u))
     k = len(flatten(members[0]))
     require(path, arrays, {"covariance": (len(NAMES), k, k), "beta": (len(NAMES),)})
-    if arrays["beta"].min() <= 0:
-        raise InputError(f"{path}: the model is damaged: a 'beta' is not above 0")
+    if arrays["beta"].min() <= 0 or arrays["covariance"].diagonal(0, 1, 2).min() < 0:
+        raise InputError(f"{path}: the model is damaged: a 'beta' or a variance is not above 0")
     return list(map(Posterior, members, arrays["covariance"], arrays["beta"].tolist()))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from labkit.archive import check_replaceable
 from labkit.command import add_seed, print_paths, print_table, progress
 from labkit.drawing import PALETTE, draw_path
 from labkit.files import writing
@@ -42,6 +43,7 @@ def run(args: argparse.Namespace) -> None:
     names = ["model.npz", "forecasts.mp4", *(f"fig{name}.png" for name in FIGURES)]
     paths = [args.out / name for name in names]
     with writing(*paths) as (model_path, video_path, *figure_paths):
+        check_replaceable(paths[0], "xuhogg model")
         film, later = training_film(args.seed), later_film(args.seed)
         frames, masks, walks = watch(film, "training")
         later_frames, _, later_walks = watch(later, "test")

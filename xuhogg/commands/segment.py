@@ -7,12 +7,15 @@ from pathlib import Path
 
 import numpy as np
 
+from labkit.archive import check_replaceable
 from labkit.command import print_paths, print_table
 from labkit.errors import InputError
 from labkit.files import writing
 from labkit.video import Video
 from xuhogg.inputs import METHODS, segment_video
 from xuhogg.regions import find_runs, paint_runs
+
+KIND = "xuhogg segmentation"  # tells our masks from masks made by hand
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,6 +37,7 @@ def run(args: argparse.Namespace) -> None:
     video = Video(args.video)
     shape = video.height, video.width
     with writing(args.out, inputs=[args.video, *video.files]) as (draft,):
+        check_replaceable(args.out, KIND)
         # Held as runs, a mask takes kilobytes instead of megabytes.
         runs = [np.array(find_runs(mask), np.int32) for mask in segment_video(video, args.method)]
         occupied = sum(frame.size > 0 for frame in runs)
@@ -52,6 +56,7 @@ def write_masks(path: Path, masks: Iterable[np.ndarray], shape: tuple[int, ...])
         zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive,
         archive.open("masks.npy", "w", force_zip64=True) as file,
     ):
+        archive.comment = KIND.encode()
         np.lib.format.write_array_header_1_0(file, header)
         for mask in masks:
             file.write(mask.tobytes())

@@ -6,9 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
+from labkit.archive import check_replaceable
 from labkit.command import add_seed, count, positive, print_paths, print_table, progress
 from labkit.errors import InputError
 from labkit.files import writing
+from labkit.images import image_files
 from xuhogg.bayes.fit import fit_bayes
 from xuhogg.bayes.uncertainty import noise_levels
 from xuhogg.inputs import METHODS, read_walks
@@ -37,7 +39,9 @@ def run(args: argparse.Namespace) -> None:
     given = {name: value for name, value in given.items() if value is not None}
     check_options(args, list(given))
     outputs = [args.out, args.relevance] if args.relevance else [args.out]
-    with writing(*outputs, inputs=args.walks) as drafts:
+    images = [file for path in args.walks if path.is_dir() for file in image_files(path)]
+    with writing(*outputs, inputs=[*args.walks, *images]) as drafts:
+        check_replaceable(args.out, "xuhogg model")
         found = [read_walks(path) for path in args.walks]
         walks = [walk for passes in found for walk in passes]
         try:

@@ -142,7 +142,7 @@ def test_an_untaught_model_loads_as_untaught(clip, tmp_path):
     "name, damage",
     [
         ("W", lambda W: W[:4]),
-        ("W", lambda W: W * 1e30),
+        ("W", lambda W: W * 1e12),
         ("size", np.negative),
         ("S", np.negative),
         ("colours", np.negative),
