@@ -48,6 +48,8 @@ def propose(
 
     In a group the feet are a tangle but the heads stand out, so we hang a body from the top.
     """
+    if bodies and not perspective.known:
+        return  # with no idea of size, a stray arm would pass for a small person
     alone = not bodies and is_whole(blob, image_shape)
     for part in unexplained(blob, bodies):
         height = likely_height(part, alone, perspective)

@@ -48,23 +48,19 @@ class Person:
         return Person(self.identity, self.seen, *arrays)
 
 
-def bridge(path: dict[int, Sighting], end: int) -> None:
-    """The walker is seen again at step `end`: bend the hidden stretch before it to meet them.
+def bridge(path: dict[int, Sighting], end: int, expected: Body, found: Body) -> None:
+    """At step `end` the walker was not where expected: bend the hidden stretch before it.
 
     If each step strays independently, the best guess shares the final error evenly among them.
     """
     start = end - 1
     while start - 1 in path and not path[start].seen:
         start -= 1
-    if start == end - 1:
-        return
-    found, last, before = path[end].body, path[end - 1].body, path[end - 2].body
-    error = found.centre - (2 * last.centre - before.centre)
     for step in range(start + 1, end):
         share, body = (step - start) / (end - start), path[step].body
-        height = body.height + share * (found.height - last.height)
-        body = replace(body, centre=body.centre + share * error, height=max(height, 1))
-        path[step] = replace(path[step], body=body)
+        centre = body.centre + share * (found.centre - expected.centre)
+        height = body.height * (found.height / expected.height) ** share
+        path[step] = replace(path[step], body=replace(body, centre=centre, height=height))
 
 
 def steady_box(path: dict[int, Sighting], step: int) -> np.ndarray:

@@ -44,9 +44,10 @@ def predecessor(candidate: Walker, walkers: Sequence[Walker]) -> Walker | None:
 def inherit(candidate: Walker, old: Walker) -> None:
     """The candidate takes over the old walker's number and past."""
     born = min(candidate.path)
+    if born in old.path:
+        bridge(old.path, born, old.path[born].body, candidate.path[born].body)
     candidate.identity, candidate.path = old.identity, old.path | candidate.path
     candidate.colours = candidate.colours + old.colours
-    bridge(candidate.path, born)
 
 
 def is_gone(walker: Walker, shape: tuple[int, ...]) -> bool:

@@ -59,6 +59,7 @@ class Tracker:
         advance(self.model, [walker.follower for walker in self.walkers], self.ticks)
         for walker in self.walkers:
             walker.expect(self.model, self.pace)
+        expected = {walker: walker.body for walker in self.walkers}
 
         # Each walker who was found, and their shape parameters b if those could be measured.
         found: dict[Walker, np.ndarray | None] = {}
@@ -70,6 +71,7 @@ class Tracker:
                 found[walker_alone] = self.model.shapes.parameters(walker_alone.body.shape.ravel())
         for walker, b in found.items():
             walker.tell_nets(b)
+            bridge(walker.path, self.steps, expected[walker], walker.body)
 
         for walker, poses in zip(self.walkers, look_ahead(self.model, self.walkers, self.ticks)):
             self.record(walker, poses, symbols, mask)
@@ -117,8 +119,6 @@ class Tracker:
         ahead = (poses[:, POSITION] - poses[0, POSITION]) / poses[0, SIZE]
         shape_ahead = walker.shape_in(self.model, poses[-1])
         walker.path[self.steps] = Sighting(body, seen, ahead, shape_ahead)
-        if seen and walker.unseen:
-            bridge(walker.path, self.steps)
         walker.sightings += seen
         walker.unseen = 0 if seen else walker.unseen + 1
 

@@ -20,7 +20,7 @@ def path_of(xs, seen):
 
 def test_the_final_error_is_shared_among_the_hidden_steps():
     path = path_of([10, 20, 30, 40, 50, 68], "##...#")
-    bridge(path, 5)
+    bridge(path, 5, expected=body_at(60, 60), found=path[5].body)
     assert [s.body.centre[0] for s in path.values()] == pytest.approx([10, 20, 32, 44, 56, 68])
 
 
