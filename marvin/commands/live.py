@@ -55,6 +55,8 @@ def run(args: argparse.Namespace) -> None:
     with ExitStack() as stack:
         robot, fps = make_robot(args, tracker, stack)
         pointer = Gaze(open_mount(args, stack)) if args.port and args.camera is None else None
+        if pointer:
+            pointer.mount.move((0, 0))
         try:
             operate(robot, pointer, args.fps or fps, args, stack)
         finally:
@@ -101,7 +103,7 @@ def make_robot(args: argparse.Namespace, tracker: Tracker, stack: ExitStack) -> 
         print(f"to skip this next time: {options(gaze)}", flush=True)
     robot = Robot(webcam, tracker, gaze)
     robot.sweeping = args.infrared and args.model is None
-    return robot, float("inf")  # the webcam sets the pace
+    return robot, 60  # or the webcam's own rate, if that is lower
 
 
 def options(gaze: Gaze) -> str:

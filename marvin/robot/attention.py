@@ -35,7 +35,9 @@ class Attention:
     ) -> np.ndarray | None:
         """The head's direction, or None if it is lost. `saliency` (H, W) was seen from `pose`."""
         choice, strength = winner, float(saliency.max())
-        is_new = strength > NEWCOMER * self.best and np.array_equal(pose, self.pose)
+        is_new = strength > NEWCOMER * max(self.best, self.usual) and np.array_equal(
+            pose, self.pose
+        )
         self.best, self.pose = strength, pose
         if math.dist(winner, self.direction) < NEAR:
             self.rival = None

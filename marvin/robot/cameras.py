@@ -33,6 +33,7 @@ class Webcam:
             [get_ffmpeg_exe(), "-nostdin", *device(number), *output, "-"],
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
+            start_new_session=True,  # or Ctrl-C would reach it, and look like a broken camera
         )
         self.thread = threading.Thread(target=self.catch, daemon=True)
         self.thread.start()

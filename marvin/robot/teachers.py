@@ -8,6 +8,7 @@ from marvin.robot.gaze import Gaze
 
 PAUSE = 0.8  # seconds without steering, after which the user must be content with the view
 CONE = 3.0  # degrees from the detector's axis within which it sees the beacon
+SLACK = 0.2  # seconds in which a head moves too little to matter
 SWEEP_SPEED = 25.0  # degrees a second: at 5 frames/s, a step is narrower than the cone
 NOD, NOD_SPEED = 10.0, 5.3  # degrees above and below the horizon; degrees a second
 
@@ -47,7 +48,7 @@ class Infrared:
     def teaches(self, t: float) -> bool:
         """The detector tells of now and the frame of the past, so it must have fired since then."""
         self.since = min(self.since, t) if self.gaze.mount.sees_beacon() else math.inf
-        return self.since <= t - self.gaze.lag and self.gaze.at_rest(t)
+        return self.since <= t - self.gaze.lag + SLACK and self.gaze.at_rest(t)
 
     def sweep(self, now: float) -> None:
         """Search from side to side, nodding, and stop for as long as the detector fires."""
