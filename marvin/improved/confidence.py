@@ -8,6 +8,7 @@ LOST = 0.3  # below this confidence the tracker learns nothing, and a robot shou
 PATIENCE = 2  # frames that may be missed before the head counts as gone
 PROOF = 1.8  # we are wary of a head that has gone or has jumped, and want this much more evidence
 FRESH = 0.25  # the evidence expected of a head that has only just been shown
+AMPLE = 0.45  # a head that sits still gives more than this, which we cannot ask of it on its return
 
 
 def likeness(a: np.ndarray, b: np.ndarray) -> float:
@@ -37,7 +38,7 @@ class Judge:
 
     def confidence(self, evidence: float, wary: bool) -> float:
         """From 0 to 1, which is evidence as good as usual."""
-        expected = self.usual * (PROOF if wary else 1)
+        expected = PROOF * min(self.usual, AMPLE) if wary else self.usual
         return min(max(evidence / expected, 0.0), 1.0)
 
     def seen(self, face: np.ndarray, evidence: float) -> None:
@@ -46,14 +47,10 @@ class Judge:
         self.usual = max(self.usual + 0.05 * (evidence - self.usual), FRESH / 4)
         self.missed = 0
 
-    def unseen(self) -> None:
-        """The longer a head is away, the less we can expect it to look just as it did."""
-        self.usual -= 0.03 * max(self.usual - FRESH, 0)
-        self.missed += 1
-
     def shown(self, face: np.ndarray) -> None:
         """Take a teacher's word for it."""
         self.face = self.face + 0.7 * (face - self.face)
         self.taught_face = self.taught_face + 0.3 * (face - self.taught_face)
-        self.usual = min(self.usual, FRESH)
+        if self.missed:  # we were asking too much of it
+            self.usual = min(self.usual, FRESH)
         self.missed = 0

@@ -51,7 +51,7 @@ class ImprovedMethod:
             evidence, confidence = self.assess(peak)
         point, size = peak.point.clip(0, self.frame), peak.sight.window.size
         if confidence < LOST:
-            self.judge.unseen()
+            self.judge.missed += 1
         else:
             self.centre, self.size, self.located = point, size, True
             self.judge.seen(peak.face, evidence)
