@@ -1,5 +1,5 @@
 """Put a simulated robot in a synthetic room, with a scripted teacher who clicks on the head.
-A minute of teaching gives our versions of the paper's Figs. 2, 4 and 5. Then each method is
+Twenty seconds of that give our versions of the paper's Figs. 2, 4 and 5. Then each method is
 taught afresh for only five seconds, and filmed as it follows the head alone."""
 
 import argparse
@@ -55,8 +55,8 @@ def draw_figures(room: Room, tracker: Tracker, paths: list[Path]) -> None:
 
     world = Simulator(room, FPS)
     robot = simulated_robot(world, tracker)
-    moments = list(progress(trial(robot, world, MINUTE, clicks=True), "teaching", FPS * MINUTE))
-    errors, turned = np.transpose([(moment.error, moment.turned) for moment in moments[:100]])
+    moments = list(trial(robot, world, seconds=20, clicks=True))
+    errors, turned = np.transpose([(moment.error, moment.turned) for moment in moments])
     corrected, saccades = np.flatnonzero(errors > CLOSE), np.flatnonzero(turned)
     figures.draw_learning_curve(errors, corrected, saccades, FPS).savefig(paths[1])
     figures.draw_weights(robot.frame, robot.head, tracker.view()).savefig(paths[2])

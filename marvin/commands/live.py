@@ -7,18 +7,17 @@ import signal
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
-from itertools import count as numbers
 from pathlib import Path
 
 from labkit.command import add_seed, count, natural, positive, print_paths, print_table
 from labkit.errors import InputError
-from labkit.files import writing
 from labkit.video import Video
 from marvin.commands.servo import add_mount_arguments, open_mount
 from marvin.commands.track import make_tracker
 from marvin.robot.calibration import calibrate
 from marvin.robot.cameras import Playback, Webcam
 from marvin.robot.gaze import Gaze, tripod
+from marvin.robot.keeper import Keeper
 from marvin.robot.loop import Robot
 from marvin.robot.room import Room
 from marvin.robot.simulator import Simulator
@@ -48,8 +47,7 @@ def run(args: argparse.Namespace) -> None:
     if args.infrared and not args.simulate and (args.camera is None or args.port is None):
         raise InputError("--infrared needs --simulate, or both --camera and --port")
     tracker = make_tracker(args)
-    with writing(unused_name(args.out)):
-        pass  # learn now, and not after the teaching, that the folder cannot be written to
+    keeper = Keeper(tracker, args.out)
     if not args.no_window:
         require_display()
     with ExitStack() as stack:
@@ -58,20 +56,13 @@ def run(args: argparse.Namespace) -> None:
         if pointer:
             pointer.mount.move((0, 0))
         try:
-            operate(robot, pointer, args.fps or fps, args, stack)
+            operate(robot, pointer, keeper, args.fps or fps, args, stack)
         finally:
             if robot.frames:
-                path = unused_name(args.out)
-                tracker.save(path)
+                path = keeper.save()
                 rows = [("frames", robot.frames), ("lessons", robot.lessons)]
                 print_table(("method", tracker.method), rows)
                 print_paths([path])
-
-
-def unused_name(folder: Path) -> Path:
-    """model.npz, or else model-2.npz and so on: an earlier model took someone's time to teach."""
-    names = (folder / ("model.npz" if n == 1 else f"model-{n}.npz") for n in numbers(1))
-    return next(name for name in names if not name.exists())
 
 
 def require_display() -> None:
@@ -117,7 +108,12 @@ def options(gaze: Gaze) -> str:
 
 
 def operate(
-    robot: Robot, pointer: Gaze | None, fps: float, args: argparse.Namespace, stack: ExitStack
+    robot: Robot,
+    pointer: Gaze | None,
+    keeper: Keeper,
+    fps: float,
+    args: argparse.Namespace,
+    stack: ExitStack,
 ) -> None:
     """Run until the user quits, the frames run out or a device fails."""
     stop_if_interrupted = defer_signals(stack)
@@ -136,6 +132,7 @@ def operate(
                 window.tick()
             else:
                 robot.step()
+            keeper.save_news(robot.lessons)
             if pointer:
                 pointer.mount.board.listen()
                 if robot.target is not None:

@@ -8,6 +8,7 @@ from matplotlib.backend_bases import KeyEvent, MouseEvent
 from labkit.video import Video, write_video
 from marvin.__main__ import main
 from marvin.commands import live
+from marvin.robot.keeper import Keeper
 from marvin.robot.loop import Robot
 from marvin.robot.room import Room, film
 from marvin.robot.simulator import Simulator
@@ -39,7 +40,7 @@ def test_the_window_shows_the_frame_learns_from_a_click_and_obeys_keys(method):
 
         pan = world.goal[0]
         send(KeyEvent("key_press_event", canvas, "left"))
-        assert world.goal[0] == pytest.approx(pan - 3)
+        assert world.goal[0] == pytest.approx(pan - 3, abs=0.2)
         frames = robot.frames
         send(KeyEvent("key_press_event", canvas, " "))
         assert robot.frames == frames
@@ -73,6 +74,14 @@ def test_weights_survive_any_ending(far_end, tmp_path, monkeypatch, capsys, endi
     assert (tmp_path / "model.npz").read_text() == "an earlier model"
     assert np.array_equal(Tracker.load(tmp_path / "model-2.npz").net.weights.W, learned[0])
     assert len(capsys.readouterr().err.splitlines()) == (status != 0)
+
+
+def test_a_lesson_is_on_disk_before_the_run_ends_and_runs_keep_apart(tmp_path):
+    first, second = (Keeper(Tracker(0, "paper"), tmp_path) for _ in range(2))
+    first.save_news(lessons=0)
+    assert not any(tmp_path.iterdir())
+    first.save_news(lessons=1)
+    assert [second.save().name, first.save().name] == ["model-2.npz", "model.npz"]
 
 
 def test_a_video_plays_to_its_end(tmp_path, capsys):

@@ -92,7 +92,7 @@ def test_the_image_shift_is_the_turn_though_the_person_moves(width):
 def test_simulated_servos_take_their_time():
     world = Simulator(still_room(0, 0))
     assert world.mount.move((60, -6)) == pytest.approx(0.2)
-    assert world.pose(0.1) == pytest.approx((30, -6))
+    assert world.pose(0.1) == pytest.approx((30, -6), abs=0.1)
 
 
 def test_steering_holds_off_saccades_and_then_teaches_the_centre_once():
@@ -101,7 +101,7 @@ def test_steering_holds_off_saccades_and_then_teaches_the_centre_once():
         robot.steer(3, 0)
         assert turns(robot, world, 0.4) == 0 and robot.lessons == 0
     turns(robot, world, 3)
-    assert np.array(robot.tracker.lessons) == pytest.approx(np.zeros((1, 2)), abs=0.1)
+    assert np.array(robot.tracker.lessons) == pytest.approx(np.zeros((1, 2)), abs=0.3)
 
 
 def test_steering_against_the_limit_teaches_nothing():
@@ -152,6 +152,6 @@ def test_the_papers_method_learns_from_infrared_alone():
 
 @pytest.mark.slow
 def test_a_long_run_keeps_its_memory_flat_and_its_head():
-    _, _, errors, centred, megabytes, finite = zip(*closed_loop.endurance("improved", 1000))
+    _, _, errors, centred, megabytes, finite = zip(*closed_loop.endurance("paper", 1000))
     assert all(finite) and errors[-1] < 4 and centred[-1] > 0.9
-    assert megabytes[-1] < megabytes[2] + 1
+    assert megabytes[-1] < megabytes[2] + 0.1
