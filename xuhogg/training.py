@@ -54,7 +54,7 @@ def choose_inputs(count: int) -> np.ndarray:
     """What each variable's net sees, (7, count): its own past, then the newest of the rest."""
     lag, variable = np.divmod(np.arange(LAGS * len(NAMES)), len(NAMES))
     age = LAGS - lag
-    rank = [np.where(variable == own, 0, age) for own in range(len(NAMES))]
+    rank = [np.where(variable == own, age - LAGS, age) for own in range(len(NAMES))]
     return np.sort(np.argsort(rank, axis=1, kind="stable")[:, :count], axis=1)
 
 

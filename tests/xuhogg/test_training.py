@@ -5,7 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from xuhogg.training import Settings, TrainingError, all_patterns, error_meter, split, train
+from xuhogg.training import (
+    Settings,
+    TrainingError,
+    all_patterns,
+    choose_inputs,
+    error_meter,
+    split,
+    train,
+)
 
 QUICK = Settings(epochs=60, starts=2, check_every=10)
 
@@ -51,3 +59,8 @@ def test_training_stops_when_patience_runs_out():
 def test_divergence_is_refused(rate):
     with pytest.raises(TrainingError, match="diverged"):
         train(noisy_waves(), replace(QUICK, rate=rate))
+
+
+def test_a_net_sees_its_own_past_newest_first_and_then_the_newest_of_the_rest():
+    assert choose_inputs(2)[1].tolist() == [22, 29]
+    assert choose_inputs(11)[1].tolist() == [1, 8, 15, 22, *range(28, 35)]
