@@ -78,12 +78,13 @@ def animate(figure: "Figure", update: Callable, steps: Iterable, fps: float = 10
     play(frames, fps)
 
 
-def slider(draw: Callable[..., "Figure"], **values: Sequence) -> None:
+def slider(draw: Callable[..., "Figure"], start: dict | None = None, **values: Sequence) -> None:
     """Show the figure that `draw(name=value, ...)` returns, with a slider for each name.
 
-    Each slider starts at its middle value. The book has an animation of the first one instead.
+    A slider starts at its middle value, unless `start` gives it another. The book has an
+    animation of the first one instead.
     """
-    start = {name: options[len(options) // 2] for name, options in values.items()}
+    start = {name: options[len(options) // 2] for name, options in values.items()} | (start or {})
     if os.environ.get(BOOK_VARIABLE):
         name, options = next(iter(values.items()))
         picks = np.unique(np.linspace(0, len(options) - 1, 5).round().astype(int))
