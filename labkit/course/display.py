@@ -1,7 +1,6 @@
 """Source listings, sliders and animations that work both in Jupyter and in the book."""
 
 import inspect
-import io
 import os
 import textwrap
 from collections.abc import Callable, Iterable, Sequence
@@ -54,18 +53,20 @@ def show_source(*things: Any) -> None:
 
 def play(frames: Iterable[np.ndarray], fps: float = 12, zoom: int = 1) -> None:
     """Loop images of one size: RGB or grey, as uint8, bool, or floats from 0 to 1."""
+    import imageio.v3 as iio
     from IPython import display
-    from PIL import Image
 
     images = []
     for frame in frames:
         if frame.dtype != np.uint8:
             frame = (255 * np.clip(frame, 0, 1)).astype(np.uint8)
-        images.append(Image.fromarray(frame.repeat(zoom, 0).repeat(zoom, 1)).convert("RGB"))
-    first, *rest = (image.quantize(method=Image.Quantize.FASTOCTREE) for image in images)
-    gif = io.BytesIO()
-    first.save(gif, "GIF", save_all=True, append_images=rest, duration=1000 / fps, loop=0)
-    display.display({"image/gif": gif.getvalue(), "text/plain": "<animation>"}, raw=True)
+        rgba = np.full(
+            (*frame.shape[:2], 4), 255, np.uint8
+        )  # with alpha, a quicker palette is used
+        rgba[..., :3] = np.atleast_3d(frame)[..., :3]
+        images.append(rgba.repeat(zoom, 0).repeat(zoom, 1))
+    gif = iio.imwrite("<bytes>", images, extension=".gif", duration=1000 / fps, loop=0)
+    display.display({"image/gif": gif, "text/plain": "<animation>"}, raw=True)
 
 
 def animate(figure: "Figure", update: Callable, steps: Iterable, fps: float = 10) -> None:
