@@ -29,6 +29,8 @@ def dispatch(package: str, commands: Mapping[str, str], argv: Sequence[str] | No
     that `--help` is instant. Returns the exit status.
     """
     argv = sys.argv[1:] if argv is None else argv
+    # Our matrices are small. More threads only spin, on the cores that the video codec needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows cannot spell every file name
         sys.stdout.reconfigure(errors="backslashreplace")
     parser = Parser(prog=package, description=sys.modules[package].__doc__)

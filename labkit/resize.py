@@ -10,21 +10,19 @@ def resize(image: np.ndarray, height: int, width: int) -> np.ndarray:
     if image.shape[:2] == (height, width):
         return image.astype(np.float32)
     # Whole rows are quick to add, so the columns are averaged as the rows of the transpose.
-    columns = np.ascontiguousarray(_average_rows(image, height).swapaxes(0, 1))
-    return np.ascontiguousarray(_average_rows(columns, width).swapaxes(0, 1))
+    rows = _average_rows(image.reshape(len(image), -1), height)
+    columns = _average_rows(rows.T.copy().reshape(image.shape[1], -1), width)
+    return columns.reshape(-1, height).T.copy().reshape(height, width, *image.shape[2:])
 
 
-def _average_rows(image: np.ndarray, n: int) -> np.ndarray:
-    """(N, ...) → float32 (n, ...)."""
-    rows = image.reshape(len(image), -1)
+def _average_rows(rows: np.ndarray, n: int) -> np.ndarray:
+    """(N, m) → float32 (n, m)."""
     k, remainder = divmod(len(rows), n)
     if remainder == 0:
-        exact = np.uint16 if image.dtype == np.uint8 and k <= 257 else np.float32
-        means = rows.reshape(n, k, -1).sum(axis=1, dtype=exact) * np.float32(1 / k)
-    else:
-        index, weights = _overlaps(len(rows), n)
-        means = weights @ rows[index].astype(np.float32, copy=False)
-    return means.reshape(n, *image.shape[1:])
+        exact = np.uint16 if rows.dtype == np.uint8 and k <= 257 else np.float32
+        return rows.reshape(n, k, -1).sum(axis=1, dtype=exact) * np.float32(1 / k)
+    index, weights = _overlaps(len(rows), n)
+    return (weights @ rows[index].astype(np.float32, copy=False))[:, 0]
 
 
 @lru_cache(maxsize=64)

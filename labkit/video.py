@@ -6,6 +6,7 @@ import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
 from typing import Any
 
 import numpy as np
@@ -36,8 +37,7 @@ class Video:
             self.height, self.width = read_image(self.files[0]).shape[:2]
         else:
             self.count = _count_frames(existing_file(self.path))
-            with closing(_decode(self.path)) as stream:
-                about = next(stream)
+            about = _describe(self.path)
             self.fps = about["fps"] or DEFAULT_FPS
             self.width, self.height = about["size"]
 
@@ -60,14 +60,18 @@ class Video:
 
     def _decoded(self, every: int) -> Iterator[np.ndarray]:
         missing = len(range(0, self.count, every))
-        with closing(_decode(self.path, every)) as stream:
-            next(stream)
-            for pixels in stream:
+        shape = self.height, self.width, 3
+        # Without "passthrough", frames are repeated to fill a variable rate.
+        chosen = ["-fps_mode", "passthrough", "-vf", f"framestep={every}"]
+        command = _reading(self.path, *chosen, "-f", "rawvideo", "-pix_fmt", "rgb24")
+        with subprocess.Popen(command, stdout=PIPE, stderr=DEVNULL) as decoder:
+            pipe: Any = decoder.stdout
+            while pipe.readinto(frame := np.empty(shape, np.uint8)) == frame.size:
                 missing -= 1
-                yield np.frombuffer(pixels, np.uint8).reshape(self.height, self.width, 3).copy()
+                yield frame
         # FFmpeg skips a damaged frame, which would shift the number of every later one.
         # Interlaced video also has fewer frames than packets, so ask before refusing.
-        if missing > 0 and _scan(self.path, "-f", "null").stderr:
+        if missing > 0 and (decoder.returncode or _scan(self.path, "-f", "null").stderr):
             raise InputError(f"{self.path}: the video is damaged: {missing} frames cannot be read")
 
 
@@ -77,10 +81,14 @@ def _ffmpeg(*arguments: str) -> list[str]:
     return [get_ffmpeg_exe(), "-v", "error", *arguments]
 
 
+def _reading(path: Path, *output: str) -> list[str]:
+    source = [*LOCAL_ONLY, "-i", f"file:{path.absolute()}", *FIRST_VIDEO]
+    return _ffmpeg("-nostdin", *source, *output, "-")
+
+
 def _scan(path: Path, *output: str) -> subprocess.CompletedProcess[str]:
     """Run FFmpeg through a file as far as the first error."""
-    source = [*LOCAL_ONLY, "-i", f"file:{path.absolute()}", *FIRST_VIDEO]
-    command = _ffmpeg("-nostdin", "-xerror", *source, *output, "-")
+    command = _reading(path, "-xerror", *output)
     return subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
 
 
@@ -104,16 +112,14 @@ def _count_frames(path: Path) -> int:
     return count
 
 
-def _decode(path: Path, every: int = 1) -> Any:
-    """Yield a dict about the video, then each frame's bytes."""
+def _describe(path: Path) -> dict[str, Any]:
+    """The video's "fps", and its "size" once it is upright."""
     from imageio_ffmpeg import read_frames
 
-    # Without "passthrough", frames are repeated to fill a variable rate.
-    output = [*FIRST_VIDEO, "-fps_mode", "passthrough", "-vf", f"framestep={every}"]
+    name = f"file:{path.absolute()}"
     try:
-        yield from read_frames(
-            f"file:{path.absolute()}", input_params=LOCAL_ONLY, output_params=output
-        )
+        with closing(read_frames(name, input_params=LOCAL_ONLY, output_params=FIRST_VIDEO)) as it:
+            return next(it)
     except (OSError, RuntimeError):
         raise InputError(f"{path}: the video cannot be decoded; it may be damaged") from None
 
@@ -147,6 +153,15 @@ def write_video(path: Path | str, fps: float) -> Iterator[Callable[[np.ndarray],
 def _start_encoder(path: Path, height: int, width: int, fps: float) -> subprocess.Popen[bytes]:
     source = ["-f", "rawvideo", "-pix_fmt", "rgb24", "-s", f"{width}x{height}", "-r", str(fps)]
     colours = "yuv444p" if height % 2 or width % 2 else "yuv420p"  # 4:2:0 needs even sides
-    codec = ["-c:v", "libx264", "-preset", "ultrafast", "-pix_fmt", colours]
+    codec = [
+        "-c:v",
+        "libx264",
+        "-preset",
+        "ultrafast",
+        "-pix_fmt",
+        colours,
+        "-sws_flags",
+        "fast_bilinear",
+    ]
     command = _ffmpeg(*source, "-i", "-", *codec, "-y", f"file:{path.absolute()}")
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE)
+    return subprocess.Popen(command, stdin=PIPE, stderr=PIPE)

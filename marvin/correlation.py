@@ -14,20 +14,29 @@ class Level:
         self.A = A
         self.size = fast_length(A.shape[1]), fast_length(A.shape[2])
         # With norm="ortho" NumPy keeps float32 throughout, which halves the work.
-        self.spectrum = np.fft.rfft2(A, self.size, norm="ortho")
+        rows = np.fft.rfft(A, self.size[1], axis=2, norm="ortho")
+        self.spectrum = np.fft.fft(rows, self.size[0], axis=1, norm="ortho")
 
 
 def correlate(level: Level, W: np.ndarray) -> np.ndarray:
     """Eq. 1: Ā(i, j) = Σ W(i′, j′) · A(i + i′, j + j′), for each channel.
 
     W is (4, 16, 16) and Ā is (4, H − 15, W − 15): the places where the whole kernel fits.
-    Elsewhere the transform wraps round the image's edge, so those rows and columns are cut.
     """
-    _, height, width = level.A.shape
+    return transform_back(level, filtered_spectrum(level, W))
+
+
+def filtered_spectrum(level: Level, W: np.ndarray) -> np.ndarray:
+    """The spectrum of Ā: one product at each frequency."""
     kernel = W.astype(level.A.dtype)
-    product = level.spectrum * kernel_spectrum(kernel.tobytes(), kernel.dtype, level.size)
-    rows = np.fft.ifft(product, axis=1, norm="ortho", out=product)[:, : height - K + 1]
-    return np.fft.irfft(rows, level.size[1], axis=2, norm="ortho")[:, :, : width - K + 1]
+    return level.spectrum * kernel_spectrum(kernel.tobytes(), kernel.dtype, level.size)
+
+
+def transform_back(level: Level, product: np.ndarray) -> np.ndarray:
+    """Invert a spectrum, using it up, and cut off where the kernel wraps round the image's edge."""
+    _, height, width = level.A.shape
+    rows = np.fft.ifft(product, axis=-2, norm="ortho", out=product)[..., : height - K + 1, :]
+    return np.fft.irfft(rows, level.size[1], axis=-1, norm="ortho")[..., : width - K + 1]
 
 
 @lru_cache(maxsize=8)

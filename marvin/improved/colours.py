@@ -25,7 +25,9 @@ def histograms(bins: np.ndarray, i: float, j: float) -> np.ndarray:
     across = np.arange(bins.shape[1]) - (j + (K - 1) / 2)
     radius = np.hypot(down[:, None], across) / (HEAD / 2)
     regions = bins[radius < 0.9], bins[radius > 1.25]  # the rim between is a bit of both
-    return np.array([np.bincount(region, minlength=BINS) / len(region) for region in regions])
+    return np.array(
+        [np.bincount(region, minlength=BINS) / len(region) for region in regions], np.float32
+    )
 
 
 def colour_map(bins: np.ndarray, counts: np.ndarray) -> np.ndarray:

@@ -27,7 +27,7 @@ def cut(yuv: np.ndarray, window: Window, zooms: np.ndarray) -> tuple[np.ndarray,
     Returns the cells' colours (S, 3, h, w), and Y at two samples to a cell, with a rim of one
     sample for taking differences: (S, 2h + 2, 2w + 2).
     """
-    (x, y), (step_x, step_y) = window.centre, window.cell / 2
+    (x, y), (step_x, step_y) = window.centre.tolist(), (window.cell / 2).tolist()
     down, rows = sampler(y, zooms * step_y, 2 * window.rows + 2, yuv.shape[1])
     across, columns = sampler(x, zooms * step_x, 2 * window.columns + 2, yuv.shape[2])
     seen = yuv[:, rows, columns]
@@ -41,10 +41,10 @@ def oriented_edges(Y: np.ndarray) -> np.ndarray:
     dx = Y[:, 1:-1, 2:] - Y[:, 1:-1, :-2]
     dy = Y[:, 2:, 1:-1] - Y[:, :-2, 1:-1]
     S, height, width = dx.shape
-    slopes = np.stack([dx, dy, np.sqrt(dx * dx + dy * dy)], axis=1).reshape(S, 3, -1)
-    edges = (TUNING.astype(np.float32) @ slopes).reshape(S, 8, height, width)
+    slopes = np.concatenate([dx, dy, np.sqrt(dx * dx + dy * dy)], axis=1).reshape(S, 3, -1)
+    edges = TUNING.astype(np.float32) @ slopes
     edges.clip(0, np.inf, out=edges)
-    return halver(height // 2) @ edges @ halver(width // 2).T
+    return average(edges.reshape(S, 8, height, width), halver(height // 2), halver(width // 2))
 
 
 def features(cells: np.ndarray, fine: np.ndarray, edges: bool = True) -> np.ndarray:
@@ -69,7 +69,13 @@ def normalise(A: np.ndarray, sigma: float) -> np.ndarray:
 def blur(A: np.ndarray, sigma: float) -> np.ndarray:
     """The Gaussian mean around each cell of (..., h, w)."""
     h, w = A.shape[-2:]
-    return gaussian(h, h, sigma) @ A @ gaussian(w, w, sigma).T
+    return average(A, gaussian(h, h, sigma), gaussian(w, w, sigma))
+
+
+def average(A: np.ndarray, down: np.ndarray, across: np.ndarray) -> np.ndarray:
+    """down·A·acrossᵀ for each image of A (..., h, w). All their rows go through one product."""
+    rows = A.reshape(-1, A.shape[-1]) @ across.T
+    return down @ rows.reshape(*A.shape[:-1], -1)
 
 
 def halver(n: int) -> np.ndarray:

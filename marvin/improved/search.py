@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from marvin.correlation import K, Level, correlate
+from marvin.correlation import K, Level, filtered_spectrum, transform_back
 from marvin.improved.colours import colour_bins, colour_map
 from marvin.improved.features import cut, features
 from marvin.improved.ideas import Ideas
@@ -56,15 +56,16 @@ def middle(sight: Sight, i: float, j: float) -> np.ndarray:
 
 def saliency(sight: Sight, W: np.ndarray) -> np.ndarray:
     """X = Σ_c W_c ⋆ A_c, (h − 15, w − 15). Without eq. 2's tanh the c's are part of the W's."""
-    return correlate(sight.level, W).sum(axis=0)
+    # Adding the spectra first leaves one inverse transform to do, and not one for each channel.
+    return transform_back(sight.level, filtered_spectrum(sight.level, W).sum(axis=0))
 
 
 def nearness(window: Window, centre: np.ndarray, spread: float) -> np.ndarray:
     """A Gaussian over the map's units: 1 at `centre`, with a deviation of `spread` pixels."""
-    (x, y), (step_x, step_y) = window.point(0, 0) - centre, window.cell
-    down = (y + step_y * np.arange(window.rows - K + 1)) / spread
-    across = (x + step_x * np.arange(window.columns - K + 1)) / spread
-    return np.exp(-(down**2) / 2)[:, None] * np.exp(-(across**2) / 2)
+    (x, y), (step_x, step_y) = (window.point(0, 0) - centre).tolist(), window.cell.tolist()
+    down = y + step_y * np.arange(window.rows - K + 1, dtype=np.float32)
+    across = x + step_x * np.arange(window.columns - K + 1, dtype=np.float32)
+    return np.exp(np.add.outer(down * down, across * across) * float(-0.5 / spread**2))
 
 
 def find(

@@ -1,6 +1,7 @@
 """A window is a grid of cells laid over the frame: one level of a pyramid with any ratio."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -18,7 +19,7 @@ class Window:
     rows: int = SIDE
     columns: int = SIDE
 
-    @property
+    @cached_property
     def cell(self) -> np.ndarray:
         """A cell's (w, h) in pixels."""
         return self.size / HEAD
@@ -49,10 +50,10 @@ def sampler(centre: float, steps: np.ndarray, count: int, length: int) -> tuple[
     There is one for each of the S `steps` between samples. A sample is the mean of a stretch one
     step wide, or one pixel if that is more. Past the line's ends, its last pixels repeat.
     """
-    reach = steps.max() * count / 2 + 1
+    reach = max(steps.tolist()) * count / 2 + 1
     first = min(max(int(centre - reach), 0), length - 1)
     last = min(max(int(centre + reach) + 1, 1), length)
-    borders = np.arange(first, last + 1, dtype=np.float32) - float(centre)
+    borders = np.arange(first, last + 1, dtype=np.float32) - centre
     borders[0], borders[-1] = -np.inf, np.inf
 
     steps = steps.astype(np.float32)[:, None, None]

@@ -25,26 +25,21 @@ def races():
     if os.environ.get("TRACKING_DATA"):
         video = Video(Path(os.environ["TRACKING_DATA"]) / "walks/pets2009/vtest.avi")
         sample, frames = sample_frames(video), list(islice(video, 300, 330))
-        for step in (1, 2):
-            # There and back, so that the clip can be repeated without a jump.
-            yield outline_race(sample, frames + frames[::-1], video.fps, step)
+        # There and back, so that the clip can be repeated without a jump.
+        yield outline_race(sample, frames + frames[::-1], video.fps)
 
 
-def outline_race(sample, frames, fps, step):
-    """OpenCV always gets the whole frame. With `step` 2 we use a quarter, as the tracker does."""
+def outline_race(sample, frames, fps):
     import cv2
 
     cv2.setNumThreads(1)
-    foreground = Foreground([frame[::step, ::step] for frame in sample], fps)
+    foreground = Foreground(sample, fps)
     model = cv2.createBackgroundSubtractorMOG2()
     for frame in 3 * sample:
         model.apply(frame)
 
     def our_outlines(frame):
-        if step > 1:
-            frame = frame[::step].take(np.arange(0, frame.shape[1], step), axis=1)
-        regions = find_regions(foreground.step(frame), MIN_AREA / step**2)
-        return [step * outline(region) for region in regions]
+        return [outline(region) for region in find_regions(foreground.step(frame), MIN_AREA)]
 
     def opencv_outlines(frame):
         changed = model.apply(frame, learningRate=0.0002) == 255
@@ -57,7 +52,7 @@ def outline_race(sample, frames, fps, step):
         return (a & b).sum() / (a | b).sum() > 0.6
 
     name = "OpenCV MOG2"
-    work = f"{len(frames)} PETS frames to outlines" + (", ours at 384x288" if step > 1 else "")
+    work = f"{len(frames)} PETS frames to outlines"
     return Race(
         work,
         lambda: [our_outlines(frame) for frame in frames],

@@ -62,6 +62,7 @@ def demos():
 
 
 def notebooks():
+    """Solved, and in one folder, so that chapters 7 and 10 run on the earlier answers."""
     for chapter in chapters():
         yield f"chapter {chapter.number}", f"{seconds(execute, chapter.solved(), Path()):.1f} s"
 

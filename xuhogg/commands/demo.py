@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 # Training never stops early here, so that Figs. 7 and 8 can show what comes after.
-SETTINGS = Settings(held_out=6, epochs=3000, patience=3000)
+SETTINGS = Settings(held_out=6, epochs=2000, patience=2000)
 FIGURES = ["1-walks", "2-spline", "3-mode", "4-states", "7-errors", "8-weights", "9-forecasts"]
 
 

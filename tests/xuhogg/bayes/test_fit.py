@@ -1,6 +1,5 @@
 """The default model as a whole: its rhythm, its free runs and its error bars."""
 
-
 import numpy as np
 import pytest
 
