@@ -13,9 +13,11 @@ class Level:
     def __init__(self, A: np.ndarray) -> None:
         self.A = A
         self.size = fast_length(A.shape[1]), fast_length(A.shape[2])
+        if self.size != A.shape[1:]:  # the FFT would pad for us, but one row at a time
+            A = np.pad(A, [(0, 0), (0, self.size[0] - A.shape[1]), (0, self.size[1] - A.shape[2])])
         # With norm="ortho" NumPy keeps float32 throughout, which halves the work.
-        rows = np.fft.rfft(A, self.size[1], axis=2, norm="ortho")
-        self.spectrum = np.fft.fft(rows, self.size[0], axis=1, norm="ortho")
+        rows = np.fft.rfft(A, axis=2, norm="ortho")
+        self.spectrum = np.fft.fft(rows, axis=1, norm="ortho", out=rows)
 
 
 def correlate(level: Level, W: np.ndarray) -> np.ndarray:

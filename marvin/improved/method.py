@@ -76,8 +76,9 @@ class ImprovedMethod:
     def likely_sizes(self) -> list[np.ndarray]:
         """The pyramid's levels for a wide search. While the head is gone, others take turns."""
         zooms = [1.0]
+        turn, resting = divmod(self.judge.missed, 2)  # a second size on every frame costs too much
         if self.ideas.scales and self.judge.missed > PATIENCE:
-            zooms.append(ZOOMS[self.judge.missed % len(ZOOMS)])
+            zooms += [] if resting else [ZOOMS[(turn - 2) % len(ZOOMS)]]
         elif not self.located:
             zooms.extend(ZOOMS)
         return [workable(self.size * zoom) for zoom in zooms]

@@ -57,13 +57,14 @@ def trackers():
 
 
 def cpu():
-    """Processor time in the supervised protocol, corrections included: the mean over clips."""
+    """Processor time in the supervised protocol, corrections included: the mean over runs."""
     times = {name: [] for name in TRACKERS}
     for frames, boxes in progress(clips(), "clips"):
         for name, makers in TRACKERS.items():
-            start = time.process_time()
-            score(follow(makers[0](), frames, boxes))
-            times[name].append(1000 * (time.process_time() - start) / len(frames))
+            for make in makers:
+                start = time.process_time()
+                score(follow(make(), frames, boxes))
+                times[name].append(1000 * (time.process_time() - start) / len(frames))
     rows = [(name, np.mean(t), np.mean(t) / np.mean(times["CSRT"])) for name, t in times.items()]
     print_table(["tracker", "ms per frame", "share of CSRT's"], rows)
 
