@@ -68,8 +68,9 @@ def _outline(body: list[ast.stmt], lines: list[str]) -> Iterator[str]:
         if ast.get_docstring(node):
             text = "\n".join(lines[first - 1 : node.body[0].end_lineno])
         else:
-            head = lines[first - 1 : max(node.body[0].lineno - 1, node.lineno)]
-            text = "\n".join(line for line in head if not line.lstrip().startswith(("#", "@")))
+            inner = [node.body[0], *getattr(node.body[0], "decorator_list", [])]
+            head = lines[first - 1 : max(min(part.lineno for part in inner) - 1, node.lineno)]
+            text = "\n".join(line for line in head if not line.lstrip().startswith("#"))
             text += " ..." if isinstance(node, ast.FunctionDef) and text.endswith(":") else ""
         if isinstance(node, ast.FunctionDef):
             yield text
