@@ -8,6 +8,7 @@ from labkit.course.display import BOOK_VARIABLE
 
 sys.path.insert(0, str(Path(__file__).parent / "_tools"))
 os.environ[BOOK_VARIABLE] = "1"
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as `labkit notebooks --open` runs them
 os.environ.pop("MPLBACKEND", None)  # any backend but Jupyter's own would drop the figures
 
 project = html_title = "Neural tracking from scratch"
