@@ -8,6 +8,8 @@ import numpy as np
 
 Pair = tuple[float, float]
 
+LOST = 0.3  # below this confidence no method teaches itself, and a robot holds still
+
 
 @dataclass(frozen=True)
 class Head:

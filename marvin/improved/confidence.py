@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-LOST = 0.3  # below this confidence the tracker learns nothing, and a robot should hold still
 PATIENCE = 2  # frames that may be missed before the head counts as gone
 PROOF = 1.8  # we are wary of a head that has gone or has jumped, and want this much more evidence
 FRESH = 0.25  # the evidence expected of a head that has only just been shown

@@ -6,13 +6,13 @@ import numpy as np
 
 from marvin.correlation import K
 from marvin.improved import saving
-from marvin.improved.confidence import LOST, PATIENCE, Judge
+from marvin.improved.confidence import PATIENCE, Judge
 from marvin.improved.features import CHANNELS, to_yuv
 from marvin.improved.ideas import Ideas
 from marvin.improved.network import Network, lesson_at
 from marvin.improved.search import Peak, find, growth, look, middle, saliency
 from marvin.improved.window import MIDDLE, Window, around, workable
-from marvin.method import Head, Pair, View
+from marvin.method import LOST, Head, Pair, View
 
 CLICK = 26.0, 34.0  # the (w, h) assumed for a head until a teacher gives one
 DOUBT = 0.45  # below this confidence, search further

@@ -5,15 +5,13 @@ from typing import Protocol
 
 import numpy as np
 
-from marvin.method import Head
+from marvin.method import LOST, Head
 from marvin.robot.attention import Attention
 from marvin.robot.gaze import Gaze
 from marvin.robot.optics import to_degrees
 from marvin.robot.shift import image_shift
 from marvin.robot.teachers import CONE, Infrared, Steering
 from marvin.tracker import Tracker
-
-LOST = 0.3  # a confidence below this is no reason to turn
 
 
 class Camera(Protocol):

@@ -6,8 +6,9 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 
+from marvin.method import LOST
 from marvin.robot.dashboard import Dashboard
-from marvin.robot.loop import LOST, Robot
+from marvin.robot.loop import Robot
 
 STEP = 3.0  # degrees for each press of an arrow
 ARROWS = {"left": (-STEP, 0), "right": (STEP, 0), "up": (0, -STEP), "down": (0, STEP)}

@@ -6,7 +6,7 @@ import pytest
 import marvin
 from labkit.archive import load_model, save_model
 from labkit.errors import InputError
-from marvin.improved.confidence import LOST
+from marvin.method import LOST
 from marvin.robot.room import film
 from marvin.supervised import follow, score
 from tests.benchmarks.head_protocols import Clicked, cover, distance, occlusion
