@@ -47,9 +47,10 @@ def kernel_spectrum(kernel: bytes, dtype: np.dtype, size: tuple[int, int]) -> np
 
     It changes only when the net learns. W comes as bytes so that the cache can compare it.
     """
-    W = np.frombuffer(kernel, dtype).reshape(-1, K, K)
+    rows = np.frombuffer(kernel, dtype).reshape(-1, K)
     down, across = waves(size[0], dtype), waves(size[1], dtype)[: size[1] // 2 + 1]
-    return down @ (W @ across.T)  # only 16 rows and columns are not zero: cheaper than an FFT
+    # Only 16 rows and columns are not zero, so two matrix products are cheaper than an FFT.
+    return down @ (rows @ across.T).reshape(-1, K, len(across))
 
 
 @lru_cache(maxsize=32)

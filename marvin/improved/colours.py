@@ -15,7 +15,7 @@ BIN_OF_ZERO = np.array([0, 8.5, 8.5], dtype=np.float32)[:, None, None]  # grey i
 
 def colour_bins(cells: np.ndarray) -> np.ndarray:
     """Y, U, V (3, h, w) → the number of each cell's bin (h, w)."""
-    Y, U, V = (cells / BIN_WIDTH + BIN_OF_ZERO).clip(0, 15).astype(np.intp)
+    Y, U, V = (cells / BIN_WIDTH + BIN_OF_ZERO).clip(0, 15).astype(np.int16)
     return (Y * 16 + U) * 16 + V
 
 
@@ -33,7 +33,7 @@ def histograms(bins: np.ndarray, i: float, j: float) -> np.ndarray:
 def colour_map(bins: np.ndarray, counts: np.ndarray) -> np.ndarray:
     """P(head | colour), averaged over a head at each unit: (h, w) → (h − 15, w − 15)."""
     inside, outside = counts
-    belongs = (inside / (inside + outside + 1e-3))[bins]  # a colour never seen gets 0
+    belongs = (inside / (inside + outside + 1e-3)).take(bins)  # a colour never seen gets 0
     down, across = (patch_means(n) for n in bins.shape)
     return down @ belongs @ across.T
 

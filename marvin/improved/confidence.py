@@ -1,5 +1,6 @@
 """Is the winner really the head? Something always wins, even in an empty room."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,11 +9,6 @@ PATIENCE = 2  # frames that may be missed before the head counts as gone
 PROOF = 1.8  # we are wary of a head that has gone or has jumped, and want this much more evidence
 FRESH = 0.25  # the evidence expected of a head that has only just been shown
 AMPLE = 0.45  # a head that sits still gives more than this, which we cannot ask of it on its return
-
-
-def likeness(a: np.ndarray, b: np.ndarray) -> float:
-    """The cosine of the angle between two patches, or 0 if that is negative."""
-    return max(float(np.vdot(a, b) / (np.sqrt(np.vdot(a, a) * np.vdot(b, b)) + 1e-9)), 0.0)
 
 
 @dataclass
@@ -29,11 +25,17 @@ class Judge:
     missed: int = 0  # frames since the head was last seen
 
     def resemblance(self, face: np.ndarray, wary: bool) -> float:
-        """A head that was last seen in profile may come back facing us, so either face will do."""
+        """The cosine of the angle to the nearer of our two faces, or 0 if that is negative.
+
+        A head that was last seen in profile may come back facing us, so either face will do.
+        """
         faces = np.array([face, self.face, self.taught_face])
         if wary:  # a balloon may have the head's colour: compare only the pattern within it
             faces -= faces.mean(axis=(2, 3), keepdims=True)
-        return max(likeness(faces[0], faces[1]), likeness(faces[0], faces[2]))
+        vectors = faces.reshape(3, -1)
+        dots = (vectors @ vectors.T).tolist()
+        cosines = (dots[0][k] / (math.sqrt(dots[0][0] * dots[k][k]) + 1e-9) for k in (1, 2))
+        return max(0.0, *cosines)
 
     def confidence(self, evidence: float, wary: bool) -> float:
         """From 0 to 1, which is evidence as good as usual."""

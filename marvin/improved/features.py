@@ -1,5 +1,6 @@
 """What the kernels see: oriented edges, Y, U and V, each measured against its surroundings."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -21,15 +22,15 @@ def to_yuv(image: np.ndarray) -> np.ndarray:
     return (RGB_TO_YUV @ image.reshape(-1, 3).T).reshape(3, *image.shape[:2])
 
 
-def cut(yuv: np.ndarray, window: Window, zooms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def cut(yuv: np.ndarray, window: Window, zooms: Sequence[float]) -> tuple[np.ndarray, np.ndarray]:
     """Resample the frame (3, H, W) in a window, enlarged by each of S `zooms`.
 
     Returns the cells' colours (S, 3, h, w), and Y at two samples to a cell, with a rim of one
     sample for taking differences: (S, 2h + 2, 2w + 2).
     """
     (x, y), (step_x, step_y) = window.centre.tolist(), (window.cell / 2).tolist()
-    down, rows = sampler(y, zooms * step_y, 2 * window.rows + 2, yuv.shape[1])
-    across, columns = sampler(x, zooms * step_x, 2 * window.columns + 2, yuv.shape[2])
+    down, rows = sampler(y, [z * step_y for z in zooms], 2 * window.rows + 2, yuv.shape[1])
+    across, columns = sampler(x, [z * step_x for z in zooms], 2 * window.columns + 2, yuv.shape[2])
     seen = yuv[:, rows, columns]
     fine = down @ seen[0] @ across.mT
     down, across = halver(window.rows) @ down[:, 1:-1], halver(window.columns) @ across[:, 1:-1]

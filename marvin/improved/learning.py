@@ -22,6 +22,8 @@ from marvin.improved.window import HEAD, SIDE
 BUMP = 0.9  # the standard deviation of T, in cells
 RADIUS = np.hypot(*np.indices((K, K)) - (K - 1) / 2) / (HEAD / 2)  # 1 on the head's outline
 PENALTY = (2 + 30 * RADIUS**4).astype(np.float32)  # λ: weights on the background are dear
+# A spectrum's inner columns stand also for their mirror images, which rfft2 leaves out.
+COPIES = np.array([1] + (SIDE // 2 - 1) * [2] + [1], np.float32)[:, None]
 
 
 @dataclass
@@ -50,7 +52,7 @@ def target(i: float, j: float) -> np.ndarray:
 def lesson(level: Level, T: np.ndarray, colours: np.ndarray) -> Memory:
     """The memory of one window (C, SIDE, SIDE) whose map should be T."""
     a = level.spectrum
-    t = np.fft.rfft2(T, norm="ortho").astype(a.dtype)
+    t = Level(T[None].astype(level.A.dtype)).spectrum
     a_bar = a.conj()
     return Memory(a_bar[:, None] * a, a_bar * t, colours)
 
@@ -58,12 +60,9 @@ def lesson(level: Level, T: np.ndarray, colours: np.ndarray) -> Memory:
 def gradient(W: np.ndarray, S: np.ndarray, b: np.ndarray | float) -> np.ndarray:
     """∂E/∂W (C, 16, 16). In the spectrum it is S·w − b: the input times the error, as in eq. 7."""
     w = kernel_spectrum(W.tobytes(), W.dtype, (SIDE, SIDE))
-    G = np.zeros_like(w) - b
-    for c in range(len(w)):  # S·w at every frequency, a column at a time to stay in the cache
-        G += S[:, c] * w[c]
-    G[:, :, 1:-1] *= 2  # these columns stand also for their mirror images, which rfft2 leaves out
+    G = (S * w).sum(axis=1) - b
     back = waves(SIDE, W.dtype).conj()  # w = waves·W·wavesᵀ, so the chain rule runs it backwards
-    return (back.T @ G @ back[: SIDE // 2 + 1]).real + PENALTY * W
+    return (back.T @ G @ (COPIES * back[: len(COPIES)])).real + PENALTY * W
 
 
 def descend(W: np.ndarray, memory: Memory, steps: int) -> np.ndarray:

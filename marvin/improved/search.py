@@ -1,6 +1,7 @@
 """Eqs. 2-3, improved: the saliency map of a window, and the best place and scale in it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -34,7 +35,7 @@ class Peak:
     height: float  # of the kernels' map alone, which was taught to be 1 on the head
     score: float  # with colour and the prior, to compare it with other peaks
 
-    @property
+    @cached_property
     def point(self) -> np.ndarray:
         return self.sight.window.point(self.i, self.j)
 
@@ -44,7 +45,7 @@ class Peak:
 
 
 def look(yuv: np.ndarray, window: Window, edges: bool = True) -> Sight:
-    cells, fine = cut(yuv, window, np.ones(1))
+    cells, fine = cut(yuv, window, [1])
     return Sight(window, Level(features(cells, fine, edges)[0]), colour_bins(cells[0]))
 
 
@@ -81,9 +82,9 @@ def find(
     height, di, dj = float(X[i, j]), 0.0, 0.0
     if ideas.sub_pixel and 0 < i < X.shape[0] - 1 and 0 < j < X.shape[1] - 1:
         # Colour and the prior are too broad to say just where the peak is: ask X alone.
-        (up, down), (left, right) = X[i - 1 : i + 2 : 2, j], X[i, j - 1 : j + 2 : 2]
+        (_, up, _), (left, _, right), (_, down, _) = X[i - 1 : i + 2, j - 1 : j + 2].tolist()
         di, dj = vertex(up, height, down), vertex(left, height, right)
-        height += float(di * (down - up) + dj * (right - left)) / 4  # the parabolas' rise
+        height += (di * (down - up) + dj * (right - left)) / 4  # the parabolas' rise
     return Peak(sight, i + di, j + dj, height, float(score[i, j]))
 
 
@@ -92,11 +93,11 @@ def vertex(before: float, middle: float, after: float) -> float:
     bend = before - 2 * middle + after
     if bend >= 0:
         return float(np.sign(after - before))
-    return min(max(float((before - after) / (2 * bend)), -1.0), 1.0)
+    return min(max((before - after) / (2 * bend), -1.0), 1.0)
 
 
 def growth(yuv: np.ndarray, head: Window, W: np.ndarray, edges: bool = True) -> float:
     """How much larger the head is than we thought, from a pyramid of three 16x16 patches."""
-    patches = features(*cut(yuv, head, np.array([1 / ZOOM, 1, ZOOM])), edges)
+    patches = features(*cut(yuv, head, [1 / ZOOM, 1, ZOOM]), edges)
     X = patches.reshape(3, -1) @ W.ravel()  # eq. 1, for one unit at each scale
-    return ZOOM ** (0.8 * vertex(*X))  # most of the way, as the measurement is noisy
+    return ZOOM ** (0.8 * vertex(*X.tolist()))  # most of the way, as the measurement is noisy

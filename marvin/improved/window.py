@@ -44,21 +44,20 @@ def around(centre: np.ndarray, size: np.ndarray, reach: float, frame: np.ndarray
     return Window((low + high) / 2, size, int(rows), int(columns))
 
 
-def sampler(centre: float, steps: np.ndarray, count: int, length: int) -> tuple[np.ndarray, slice]:
+def sampler(centre: float, steps: list[float], count: int, length: int) -> tuple[np.ndarray, slice]:
     """Matrices (S, count, n) that take `count` samples from the n pixels in a slice of a line.
 
     There is one for each of the S `steps` between samples. A sample is the mean of a stretch one
     step wide, or one pixel if that is more. Past the line's ends, its last pixels repeat.
     """
-    reach = max(steps.tolist()) * count / 2 + 1
+    reach = max(steps) * count / 2 + 1
     first = min(max(int(centre - reach), 0), length - 1)
     last = min(max(int(centre + reach) + 1, 1), length)
     borders = np.arange(first, last + 1, dtype=np.float32) - centre
     borders[0], borders[-1] = -np.inf, np.inf
 
-    steps = steps.astype(np.float32)[:, None, None]
-    width = np.maximum(steps, 1)
-    middles = steps * (np.arange(count, dtype=np.float32)[:, None] - (count - 1) / 2)
-    before = borders / width - (middles / width - 0.5)  # how much of a stretch is before a border
-    before.clip(0, 1, out=before)
-    return before[:, :, 1:] - before[:, :, :-1], slice(first, last)
+    step = np.array(steps, np.float32)[:, None, None]
+    middles = step * np.arange((1 - count) / 2, count / 2, dtype=np.float32)
+    # The share of each stretch that lies before each border, less a half.
+    before = ((borders[:, None] - middles) / np.maximum(step, 1)).clip(-0.5, 0.5)
+    return (before[:, 1:] - before[:, :-1]).mT, slice(first, last)

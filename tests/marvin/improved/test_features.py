@@ -13,19 +13,19 @@ WINDOW = Window(np.array([56.0, 66.0]), np.array([18.0, 18.0]))
 
 
 def channels(image):
-    return features(*cut(to_yuv(image.astype(np.float32)), WINDOW, np.ones(1)))[0]
+    return features(*cut(to_yuv(image.astype(np.float32)), WINDOW, [1]))[0]
 
 
 @given(st.floats(-50, 150), st.floats(0.3, 9), st.integers(1, 40))
 def test_samples_are_means_even_past_the_ends(centre, step, count):
-    matrix, _ = sampler(centre, np.array([step]), count, 100)
+    matrix, _ = sampler(centre, [step], count, 100)
     assert matrix.min() >= 0
     np.testing.assert_allclose(matrix.sum(axis=2), 1, atol=1e-5)
 
 
 @given(st.floats(40, 60), st.floats(0.3, 1))
 def test_samples_of_a_ramp_are_their_own_positions(centre, step):
-    matrix, pixels = sampler(centre, np.array([step]), 11, 100)
+    matrix, pixels = sampler(centre, [step], 11, 100)
     ramp = np.arange(100) + 0.5
     np.testing.assert_allclose(
         matrix[0] @ ramp[pixels], centre + step * np.arange(-5, 6), atol=1e-3
@@ -34,7 +34,7 @@ def test_samples_of_a_ramp_are_their_own_positions(centre, step):
 
 def test_wide_steps_average_by_area():
     line = np.random.default_rng(0).random(100)
-    matrix, pixels = sampler(50, np.array([2.5]), 40, 100)
+    matrix, pixels = sampler(50, [2.5], 40, 100)
     np.testing.assert_allclose(matrix[0] @ line[pixels], resize(line[None], 1, 40)[0], atol=1e-5)
 
 
