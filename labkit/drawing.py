@@ -28,13 +28,14 @@ GLYPHS = np.array([[mark == "#" for mark in row] for row in FONT]).reshape(5, 10
 
 def draw_path(frame: np.ndarray, points: np.ndarray, colour: Colour, closed: bool = True) -> None:
     """Join (N, 2) points, given as x, y. Whatever falls outside the frame is left out."""
-    points = np.asarray(points, float)
+    z = np.asarray(points, float) @ (1, 1j)  # as x + iy, one call serves both
     if closed:
-        points = np.concatenate([points, points[:1]])
-    along = np.concatenate([[0], np.abs(np.diff(points, axis=0)).max(axis=1).cumsum()])
-    steps = np.linspace(0, along[-1], min(int(along[-1]) + 2, 100_000))
-    x, y = np.interp(steps, along, points[:, 0]), np.interp(steps, along, points[:, 1])
-    _stamp(frame, x, y, _pen(frame), colour)
+        z = np.concatenate([z, z[:1]])
+    along = np.concatenate([[0], np.abs(z[1:] - z[:-1]).cumsum()])
+    pen = _pen(frame)
+    dabs = min(int(along[-1] / max(pen - 1, 1)) + 1, 100_000)  # a wide pen needs fewer
+    z = np.interp(np.arange(dabs + 1) * (along[-1] / dabs), along, z)
+    _stamp(frame, z.real, z.imag, pen, colour)
 
 
 def draw_box(frame: np.ndarray, x: float, y: float, w: float, h: float, colour: Colour) -> None:
@@ -55,7 +56,8 @@ def _pen(frame: np.ndarray) -> int:
 
 def _stamp(frame: np.ndarray, x: np.ndarray, y: np.ndarray, size: int, colour: Colour) -> None:
     """Paint a square of `size` pixels around each x, y."""
-    dy, dx = np.indices((size, size)).reshape(2, -1, 1) - (size - 1) / 2
-    i, j = np.floor(y + dy).astype(int), np.floor(x + dx).astype(int)
+    dy, dx = np.divmod(np.arange(size * size)[:, None], size)
+    i = np.floor(y - (size - 1) / 2).astype(int) + dy
+    j = np.floor(x - (size - 1) / 2).astype(int) + dx
     inside = (i >= 0) & (i < frame.shape[0]) & (j >= 0) & (j < frame.shape[1])
     frame[i[inside], j[inside]] = colour

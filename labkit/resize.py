@@ -9,8 +9,12 @@ def resize(image: np.ndarray, height: int, width: int) -> np.ndarray:
     """(H, W) or (H, W, C) → float32 (height, width) or (height, width, C), in the same units."""
     if image.shape[:2] == (height, width):
         return image.astype(np.float32)
-    # Whole rows are quick to add, so the columns are averaged as the rows of the transpose.
     rows = _average_rows(image.reshape(len(image), -1), height)
+    k, remainder = divmod(image.shape[1], width)
+    if remainder == 0:  # one matrix averages any k pixels that lie side by side
+        mean = np.tile(np.eye(image[0, 0].size, dtype=np.float32) / k, (k, 1))
+        return (rows.reshape(-1, len(mean)) @ mean).reshape(height, width, *image.shape[2:])
+    # Whole rows are quick to add, so the columns are averaged as the rows of the transpose.
     columns = _average_rows(rows.T.copy().reshape(image.shape[1], -1), width)
     return columns.reshape(-1, height).T.copy().reshape(height, width, *image.shape[2:])
 

@@ -4,6 +4,7 @@ import logging
 import re
 import subprocess
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
@@ -64,15 +65,24 @@ class Video:
         # Without "passthrough", frames are repeated to fill a variable rate.
         chosen = ["-fps_mode", "passthrough", "-vf", f"framestep={every}"]
         command = _reading(self.path, *chosen, "-f", "rawvideo", "-pix_fmt", "rgb24")
-        with subprocess.Popen(command, stdout=PIPE, stderr=DEVNULL) as decoder:
-            pipe: Any = decoder.stdout
-            while pipe.readinto(frame := np.empty(shape, np.uint8)) == frame.size:
+        with (
+            subprocess.Popen(command, stdout=PIPE, stderr=DEVNULL) as decoder,
+            ThreadPoolExecutor(1) as helper,  # a pipe holds little, and FFmpeg would wait for us
+        ):
+            coming = helper.submit(_read_frame, decoder.stdout, shape)
+            while (frame := coming.result()) is not None:
+                coming = helper.submit(_read_frame, decoder.stdout, shape)
                 missing -= 1
                 yield frame
         # FFmpeg skips a damaged frame, which would shift the number of every later one.
         # Interlaced video also has fewer frames than packets, so ask before refusing.
         if missing > 0 and (decoder.returncode or _scan(self.path, "-f", "null").stderr):
             raise InputError(f"{self.path}: the video is damaged: {missing} frames cannot be read")
+
+
+def _read_frame(pipe: Any, shape: tuple[int, ...]) -> np.ndarray | None:
+    frame = np.empty(shape, np.uint8)
+    return frame if pipe.readinto(frame) == frame.size else None
 
 
 def _ffmpeg(*arguments: str) -> list[str]:

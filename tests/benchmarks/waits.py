@@ -1,6 +1,6 @@
 """Time what users wait for, through the commands: `python -m tests.benchmarks.waits [PART ...]`.
 
-All footage is synthetic. Memory is the Python process's peak, and needs Linux.
+All footage but the crowd is synthetic. Memory is the Python process's peak, and needs Linux.
 """
 
 import argparse
@@ -14,6 +14,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 import numpy as np
+from imageio_ffmpeg import get_ffmpeg_exe
 
 from labkit.archive import save_arrays
 from labkit.command import print_table, progress
@@ -100,6 +101,16 @@ def tracking():
                 yield work, f"{took:.1f} s, {count / took:.0f} frames/s, {peak:.0f} MB"
 
 
+def crowd():
+    """The first 20 s of PETS, as a 1080p camera at 30 frames/s would give them."""
+    if data := os.environ.get("TRACKING_DATA"):
+        source = ["-i", Path(data, "walks", "pets2009", "vtest.avi"), "-t", "20"]
+        enlarged = ["-vf", "scale=1920:1080,fps=30", "crowd.mp4"]
+        subprocess.check_call([get_ffmpeg_exe(), "-v", "error", *source, *enlarged])
+        took, peak = command("xuhogg", "track", "crowd.mp4", "--out", "tracked")
+        yield "xuhogg track, PETS at 1920x1080", f"{600 / took:.0f} frames/s, {peak:.0f} MB"
+
+
 def training():
     paths = [f"walk{n}.npz" for n in range(100)]
     for n, path in enumerate(paths):
@@ -111,7 +122,7 @@ def training():
             yield f"xuhogg train, {count} walks, {method}", f"{took:.1f} s, {peak:.0f} MB"
 
 
-PARTS = {f.__name__: f for f in (start_up, demos, notebooks, checks, tracking, training)}
+PARTS = {f.__name__: f for f in (start_up, demos, notebooks, checks, tracking, crowd, training)}
 
 
 def main():
