@@ -1,5 +1,7 @@
 """Exercises of chapter 2: from video to silhouette."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from labkit.course import exercise, question
@@ -40,8 +42,8 @@ frames_needed.mistake(
 )
 def colour_difference(frame: np.ndarray, scene: np.ndarray) -> np.ndarray:
     """Return (H, W): the largest |frame − scene| over R, G and B. Both are uint8, (H, W, 3)."""
-    # uint8 cannot hold a negative number, so convert before subtracting.
-    return np.abs(frame.astype(int) - scene).max(axis=2)
+    # uint8 cannot hold a negative number, so convert before subtracting. int16 is wide enough.
+    return np.abs(frame.astype(np.int16) - scene).max(axis=2)
 
 
 colour_difference.mistake(
@@ -56,10 +58,15 @@ colour_difference.mistake(
     "That is the mean of the three differences, not the largest.",
     lambda frame, scene: np.abs(frame.astype(int) - scene).mean(axis=2),
 )
-colour_difference.replaces(
-    background.difference,
-    lambda answer, frame, scene: np.asarray(answer(frame, scene)).astype(np.uint8),
-)
+
+
+def _in_planes(answer: Callable, *images: np.ndarray) -> np.ndarray:
+    """The same images, stored a colour at a time: `.max(axis=2)` is then far quicker."""
+    planar = (np.moveaxis(np.moveaxis(image, -1, 0).copy(), 0, -1) for image in images)
+    return answer(*planar).astype(np.uint8, order="C")
+
+
+colour_difference.replaces(background.difference, _in_planes)
 
 
 def _lit_pixels(rng: np.random.Generator, n: int) -> tuple[np.ndarray, np.ndarray]:
