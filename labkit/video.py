@@ -4,7 +4,7 @@ import logging
 import re
 import subprocess
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
@@ -138,15 +138,19 @@ def _describe(path: Path) -> dict[str, Any]:
 def write_video(path: Path | str, fps: float) -> Iterator[Callable[[np.ndarray], None]]:
     """Yield a function that appends an (H, W, 3) uint8 frame to an H.264 file of the same size."""
     encoder: Any = None
+    sent: Future | None = None
 
     def add(frame: np.ndarray) -> None:
-        nonlocal encoder
+        nonlocal encoder, sent
         encoder = encoder or _start_encoder(draft, frame.shape[0], frame.shape[1], fps)
-        encoder.stdin.write(np.ascontiguousarray(frame, np.uint8))
+        if sent:
+            sent.result()  # one frame waits at most, while the caller works on the next
+        sent = helper.submit(encoder.stdin.write, np.array(frame, np.uint8, order="C"))
 
     with writing(path) as (draft,):
         try:
-            with suppress(BrokenPipeError):  # FFmpeg has stopped, and will say why below
+            # A broken pipe means that FFmpeg has stopped, and it will say why below.
+            with suppress(BrokenPipeError), ThreadPoolExecutor(1) as helper:
                 yield add
         except BaseException:
             if encoder:
