@@ -1,6 +1,6 @@
 """Forecast errors on the Weizmann walks: the tables in book/forecasts.md.
 
-python -m tests.benchmarks.forecasts [split] [people] [gaps] [synthetic]
+python -m tests.benchmarks.forecasts [split] [people] [gaps] [hindsight] [synthetic]
 """
 
 import os
@@ -14,13 +14,14 @@ from labkit.command import print_table
 from xuhogg import synthetic
 from xuhogg.bayes.experts import fit_experts
 from xuhogg.bayes.fit import fit_bayes, improving_models, mirror
+from xuhogg.bayes.rhythm import NOISE, PACES, covariance, log_evidence
 from xuhogg.bayes.uncertainty import error_bars
 from xuhogg.eigenshapes import centre_and_size
 from xuhogg.evaluation import evaluate, rms
 from xuhogg.forecast import forecast, frames_needed
 from xuhogg.model import Model, fit_paper
 from xuhogg.spline import fill_spline
-from xuhogg.state import LAGS, fit_scaling, reported_states, to_controls, to_poses
+from xuhogg.state import LAGS, fit_scaling, reported_states, to_controls, to_poses, to_states
 from xuhogg.training import Settings
 from xuhogg.walks import Walk, find_walks
 
@@ -127,6 +128,25 @@ def error_with_gaps(model, walks, share, seed=0):
     return float(np.mean(rms(np.concatenate(misses)) / deviation(model)))
 
 
+def hindsight_error(model, walks, hidden):
+    """Not a forecast: the rhythm fills in a gap of `hidden` frames from all the rest of the walk.
+
+    The gap's middle frame is scored, wherever a forecast HIDDEN frames ahead would be.
+    """
+    rhythm, misses = model.predictor.rhythm, []
+    for walk in walks:
+        scaled = model.scaling.apply(to_states(to_poses(model.shapes, walk.controls)))
+        periods = rhythm.period * PACES
+        period = periods[log_evidence(scaled[None] * rhythm.emphasis, periods).argmax()]
+        z, t = truth(model, walk) / deviation(model), np.arange(len(scaled))
+        K = covariance(t - t[:, None], period)
+        for frame in t[LAGS - 1 + HIDDEN :]:
+            seen = np.abs(t - frame) > hidden // 2
+            weights = np.linalg.solve((K + NOISE * np.eye(len(t)))[seen][:, seen], K[frame, seen])
+            misses.append(weights @ z[seen] - z[frame])
+    return float(np.mean(rms(np.array(misses))))
+
+
 def print_methods(training, test, seeds):
     """A row for each method: its error at one step and at ten, each also over the baselines'."""
     scores = {}
@@ -166,7 +186,7 @@ def main(parts):
     if "synthetic" in parts:
         films = synthetic.training_film(), synthetic.later_film()
         print_methods(*(find_walks(film.masks()) for film in films), seeds=[0])
-    if not {"split", "people", "gaps"} & set(parts):
+    if not {"split", "people", "gaps", "hindsight"} & set(parts):
         return
     clips = weizmann(os.environ.get("TRACKING_DATA") or sys.exit("set TRACKING_DATA first"))
     training, test = split(clips)
@@ -182,7 +202,13 @@ def main(parts):
         model = fit_bayes(walks_of(training))
         rows = [[f"{s:.0%}", error_with_gaps(model, walks_of(test), s)] for s in (0, 0.2, 0.5)]
         print_table(["frames lost", "error"], rows)
+    if "hindsight" in parts:
+        model, walks = fit_bayes(walks_of(training)), walks_of(test)
+        classical = errors(model, walks, HIDDEN)["classical"]
+        filled = {gap: hindsight_error(model, walks, gap) for gap in (1, 3, 5, 9)}
+        rows = [[gap, error, error / classical] for gap, error in filled.items()]
+        print_table(["frames hidden", "error", "/ classical at 10 steps"], rows)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["split", "people", "gaps", "synthetic"])
+    main(sys.argv[1:] or ["split", "people", "gaps", "hindsight", "synthetic"])
