@@ -12,6 +12,7 @@ from labkit.errors import InputError
 from labkit.video import Video
 from xuhogg import silhouette
 from xuhogg.tracking import segmentation
+from xuhogg.tracking.steadiness import naming
 from xuhogg.walks import SHORTEST, Walk, find_walks
 
 METHODS = ("improved", "paper")
@@ -44,9 +45,11 @@ def read_masks(path: Path | str, method: str = "improved") -> Iterator[np.ndarra
 
 
 def segment_video(video: Video, method: str) -> Iterator[np.ndarray]:
-    if method == "paper":
-        return silhouette.segment(Watched(video))
-    return segmentation.segment(Watched(video), video.fps)
+    with naming(video.path):
+        if method == "paper":
+            yield from silhouette.segment(Watched(video))
+        else:
+            yield from segmentation.segment(Watched(video), video.fps)
 
 
 def is_mask(image: np.ndarray) -> bool:

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from labkit.errors import InputError
+from labkit.shift import image_shift
 from marvin.robot.gaze import Gaze
 from marvin.robot.loop import Camera
 from marvin.robot.mount import Axis, Mount
 from marvin.robot.optics import to_degrees
-from marvin.robot.shift import image_shift
 
 NUDGE = 10.0  # degrees: easy to see, and far from any stop
 WATCH = 1.2  # seconds for a turn to end and reach us

@@ -5,11 +5,11 @@ from typing import Protocol
 
 import numpy as np
 
+from labkit.shift import image_shift
 from marvin.method import LOST, Head
 from marvin.robot.attention import Attention
 from marvin.robot.gaze import Gaze
 from marvin.robot.optics import to_degrees
-from marvin.robot.shift import image_shift
 from marvin.robot.teachers import CONE, Infrared, Steering
 from marvin.tracker import Tracker
 

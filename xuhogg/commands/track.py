@@ -18,6 +18,7 @@ from xuhogg.tracking import DEFAULT_MODEL
 from xuhogg.tracking.hindsight import Person
 from xuhogg.tracking.kalman import without_nets
 from xuhogg.tracking.overlay import draw_people, mot_lines
+from xuhogg.tracking.steadiness import naming
 from xuhogg.tracking.stream import in_between, stride_for, track
 from xuhogg.tracking.tracker import RATE
 
@@ -53,6 +54,7 @@ def run(args: argparse.Namespace) -> None:
 
     identities, boxes, hidden = set(), 0, 0
     with (
+        naming(args.video),
         writing(*paths, inputs=[args.video, args.model]) as (text_path, overlay_path),
         text_path.open("w", encoding="ascii") as text,
         write_video(overlay_path, args.fps or video.fps) as add,

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
+from labkit.shift import image_shift
 from marvin.robot.attention import Attention
 from marvin.robot.gaze import Gaze
 from marvin.robot.loop import Robot
 from marvin.robot.optics import to_degrees
 from marvin.robot.room import Room
-from marvin.robot.shift import image_shift
 from marvin.robot.simulator import Simulator
 from marvin.robot.trials import simulated_robot, trial
 from marvin.tracker import METHODS, Tracker
