@@ -42,8 +42,6 @@ def in_form_of(model: Any, result: Any) -> Any:
 
     A check accepts lists for arrays, or 0 and 1 for a mask. The package's own code does not.
     """
-    if type(result) is type(model) is np.ndarray and result.dtype.kind == model.dtype.kind:
-        return result  # the usual case, met thousands of times in a pipeline
     if isinstance(model, tuple | list) and model:
         parts = [in_form_of(model[min(i, len(model) - 1)], part) for i, part in enumerate(result)]
         return parts if isinstance(model, list) else tuple(parts)

@@ -12,7 +12,6 @@ from xuhogg.regions import Region, find_regions
 from xuhogg.shadows import NOISE, without_shadows
 from xuhogg.silhouette import THRESHOLD
 from xuhogg.tracking.ghosts import is_ghost, with_fringe
-from xuhogg.tracking.steadiness import require_fixed
 
 NOISE_MULTIPLE = 3  # of the usual difference from the background, if that is above THRESHOLD
 SMALLEST = 20  # pixels in a region, or a ten-thousandth of a large frame
@@ -26,7 +25,6 @@ class Foreground:
     """A background that keeps learning, started from a `sample` of frames spread over time."""
 
     def __init__(self, sample: Sequence[np.ndarray], fps: float = 25.0) -> None:
-        require_fixed(sample)
         self.fps, self.steps = fps, 0
         rough = median_image(sample)
         sample = [to_bytes(frame / light_gain(frame, rough)) for frame in sample]

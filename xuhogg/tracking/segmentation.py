@@ -11,6 +11,7 @@ from xuhogg.regions import Region
 from xuhogg.shadows import ALIKE, find_shadow
 from xuhogg.silhouette import silhouettes
 from xuhogg.tracking.foreground import Foreground
+from xuhogg.tracking.steadiness import require_fixed
 
 CONTRAST = 0.22  # of a person's usual difference from the background
 FAINT = 0.55  # of the threshold that found the person
@@ -21,7 +22,10 @@ def segment(frames: Iterable[np.ndarray], fps: float = 25.0) -> Iterator[np.ndar
 
     `frames` is read twice, first for the background: give a list, an array or a Video.
     """
-    foreground = Foreground(sample_frames(frames), fps)
+    sample = sample_frames(frames)
+    require_fixed(sample)
+    foreground = Foreground(sample, fps)
+    del sample  # large frames, which a generator would hold to the end
     for frame in frames:
         rough, mask = np.zeros((2, *frame.shape[:2]), dtype=bool)
         for region in foreground.movers(frame):

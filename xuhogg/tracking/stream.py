@@ -13,6 +13,7 @@ from xuhogg.background import sample_frames
 from xuhogg.model import Model
 from xuhogg.tracking.foreground import Foreground
 from xuhogg.tracking.hindsight import Person
+from xuhogg.tracking.steadiness import require_fixed
 from xuhogg.tracking.tracker import RATE, Tracker
 
 PIXELS = 140_000  # in the image that the tracker sees, at most
@@ -48,6 +49,7 @@ def track(
     small = map(shrink, chain([first], frames))
     opening = list(islice(small, OPENING))
     sample, shape = sample_frames(opening, 32), opening[0].shape[:2]
+    require_fixed(sample)
     factors = np.divide(first.shape[:2], shape)[::-1]
 
     tracker, foreground = Tracker(model, shape, rate, ticks), Foreground(sample, rate)
