@@ -27,7 +27,7 @@ def test_each_exercise_has_its_own_name_and_one_place_in_a_chapter():
 
 
 def test_the_course_is_complete():
-    assert [chapter.number for chapter in chapters()] == list(range(1, 16))
+    assert [chapter.number for chapter in chapters()] == list(range(1, 17))
     assert sum(not exercise.choices for exercise in EXERCISES) >= 60
 
 
