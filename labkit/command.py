@@ -38,7 +38,7 @@ def dispatch(package: str, commands: Mapping[str, str], argv: Sequence[str] | No
     parsers = {name: choices.add_parser(name, help=line) for name, line in commands.items()}
     try:
         if argv and argv[0] in commands:
-            module = importlib.import_module(f"{package}.commands.{argv[0]}")
+            module = importlib.import_module(f"{package}.commands.{argv[0].replace('-', '_')}")
             parsers[argv[0]].description = module.__doc__
             module.add_arguments(parsers[argv[0]])
         args = parser.parse_args(argv)

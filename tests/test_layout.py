@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-RUNTIME = {"numpy", "matplotlib", "imageio", "imageio_ffmpeg", "serial", "tqdm"}
+RUNTIME = {"numpy", "matplotlib", "imageio", "imageio_ffmpeg", "PIL", "serial", "tqdm"}
 COURSE = {"IPython", "ipywidgets", "nbformat", "nbgrader"}
 
 

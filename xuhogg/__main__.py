@@ -11,7 +11,8 @@ COMMANDS = {
     "states": "print the state of each frame of a walk",
     "predict": "print the forecast for each frame of a walk",
     "evaluate": "compare a model's forecasts with the baselines",
-    "track": "follow everyone in a video from a fixed camera",
+    "track": "follow everyone in a video",
+    "train-detector": "train the people detector again, on drawn scenes",
     "gradcheck": "check every derivative against numerical ones",
 }
 

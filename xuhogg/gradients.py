@@ -1,4 +1,4 @@
-"""Every hand-derived gradient of the package, beside the function that it differentiates.
+"""The forecasters' hand-derived gradients, each beside the function that it differentiates.
 
 A case is (name, loss, parameters, gradients), ready for `labkit.check_gradient`.
 """

@@ -7,6 +7,7 @@ import numpy as np
 
 from labkit.command import add_seed
 from labkit.gradient.table import print_gradcheck
+from xuhogg.detector.gradients import detector_cases
 from xuhogg.gradients import gradient_cases
 from xuhogg.storage import load_model
 
@@ -18,4 +19,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     model = load_model(args.model) if args.model else None
-    return print_gradcheck(gradient_cases(np.random.default_rng(args.seed), model))
+    rng = np.random.default_rng(args.seed)
+    return print_gradcheck([*gradient_cases(rng, model), *detector_cases(rng)])

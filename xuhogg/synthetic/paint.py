@@ -3,6 +3,7 @@
 import numpy as np
 
 Window = tuple[slice, slice]
+Real = float | np.ndarray
 
 
 def cones(ends: np.ndarray, radii: np.ndarray, shape: tuple[int, int]) -> tuple[Window, np.ndarray]:
@@ -14,15 +15,24 @@ def cones(ends: np.ndarray, radii: np.ndarray, shape: tuple[int, int]) -> tuple[
     margin = radii.max() + 1
     left, top = (ends.min(axis=(0, 1)) - margin).clip(0, shape[::-1]).astype(int)
     right, bottom = (ends.max(axis=(0, 1)) + margin + 1).clip(0, shape[::-1]).astype(int)
+    window = slice(top, bottom), slice(left, right)
     (x0, x1), (y0, y1) = ends.T.astype(np.float32)[..., None, None]
     r0, r1 = radii.T.astype(np.float32)[..., None, None]
-    x = np.arange(left, right, dtype=np.float32) + 0.5 - x0
-    y = np.arange(top, bottom, dtype=np.float32)[:, None] + 0.5 - y0
+    along, distance = from_axis(window, x0, y0, x1, y1)
+    return window, r0 + along * (r1 - r0) - distance
+
+
+def from_axis(
+    window: Window, x0: Real, y0: Real, x1: Real, y1: Real
+) -> tuple[np.ndarray, np.ndarray]:
+    """For each pixel, how far along a segment its nearest point is (0 to 1), and how far off."""
+    rows, columns = window
+    x = np.arange(columns.start, columns.stop, dtype=np.float32) + 0.5 - x0
+    y = np.arange(rows.start, rows.stop, dtype=np.float32)[:, None] + 0.5 - y0
     dx, dy = x1 - x0, y1 - y0
     length2 = dx * dx + dy * dy + 1e-6
-    along = (x * (dx / length2) + y * (dy / length2)).clip(0, 1)  # the axis's nearest point
-    distance = np.sqrt((x - along * dx) ** 2 + (y - along * dy) ** 2)
-    return (slice(top, bottom), slice(left, right)), r0 + along * (r1 - r0) - distance
+    along = np.minimum(np.maximum(x * (dx / length2) + y * (dy / length2), 0), 1)
+    return along, np.sqrt((x - along * dx) ** 2 + (y - along * dy) ** 2)
 
 
 def coverage(depth: np.ndarray) -> np.ndarray:

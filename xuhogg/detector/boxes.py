@@ -1,0 +1,47 @@
+"""Boxes, as rows of x, y, w, h."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+
+def intersections(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """The area that each of a, (n, 4), shares with each of b, (m, 4): (n, m)."""
+    low = np.maximum(a[:, None, :2], b[:, :2])
+    high = np.minimum(a[:, None, :2] + a[:, None, 2:], b[:, :2] + b[:, 2:])
+    sides = np.maximum(high - low, 0)
+    return sides[..., 0] * sides[..., 1]
+
+
+def areas(boxes: np.ndarray) -> np.ndarray:
+    return boxes[..., 2] * boxes[..., 3]
+
+
+def iou(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Intersection over union, (n, m): 1 for the same box, 0 for boxes that do not meet."""
+    shared = intersections(a, b)
+    return shared / np.maximum(areas(a)[:, None] + areas(b) - shared, 1e-12)
+
+
+def centres(boxes: np.ndarray) -> np.ndarray:
+    return boxes[..., :2] + boxes[..., 2:] / 2
+
+
+def cut_to_image(boxes: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """The part of each box, (..., 4), that lies in an image of this shape."""
+    size = shape[1], shape[0]
+    low, high = boxes[..., :2].clip(0, size), (boxes[..., :2] + boxes[..., 2:]).clip(0, size)
+    return np.concatenate([low, high - low], axis=-1)
+
+
+def suppress(boxes: np.ndarray, scores: np.ndarray, overlap: float) -> Iterator[np.ndarray]:
+    """Non-maximum suppression: the best box claims all that it overlaps; then the best of the rest.
+
+    Yields each group's indices, with its best first.
+    """
+    left = np.argsort(-scores, kind="stable")
+    while len(left):
+        claimed = iou(boxes[left[:1]], boxes[left])[0] > overlap
+        claimed[0] = True
+        yield left[claimed]
+        left = left[~claimed]
