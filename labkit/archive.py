@@ -2,10 +2,10 @@
 
 import math
 import zipfile
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 
@@ -13,8 +13,7 @@ from labkit.errors import InputError
 from labkit.files import existing_file, writing
 
 FORMAT_VERSION = 1
-MAX_BYTES = 8 << 30  # unpacked: two minutes of 1080p masks, or an hour at 320x240
-MAX_MODEL_BYTES = 256 << 20
+MAX_BYTES = 256 << 20  # unpacked
 LARGEST = 1e15  # in a model: far past anything learned, and its square still fits a float32
 
 
@@ -36,27 +35,36 @@ def check_replaceable(path: Path, kind: str) -> None:
     raise InputError(f"{path}: exists and is not an earlier {kind}; move it or choose another name")
 
 
-def load_arrays(path: Path | str, max_bytes: int = MAX_BYTES) -> dict[str, np.ndarray]:
-    """Read every array of an .npz, having first checked from the headers that they will fit."""
-    path = existing_file(path)
+@contextmanager
+def opened(path: Path | str) -> Iterator[zipfile.ZipFile]:
+    """An .npz, for reading. Whatever goes wrong in the block is blamed on the file."""
     try:
-        with zipfile.ZipFile(path) as archive:
-            size = sum(_declared_bytes(archive, name) for name in archive.namelist())
-        if size <= max_bytes:
-            with np.load(path, allow_pickle=False) as arrays:
-                return dict(arrays)
+        with zipfile.ZipFile(existing_file(path)) as archive:
+            yield archive
+    except (InputError, MemoryError):
+        raise
     except Exception as error:  # damage surfaces as a dozen kinds of error from zip, zlib and NumPy
         raise InputError(f"{path}: not a readable .npz file of arrays ({error})") from None
-    raise InputError(f"{path}: holds {size >> 20} MiB of arrays; the limit is {max_bytes >> 20}")
 
 
-def _declared_bytes(archive: zipfile.ZipFile, name: str) -> int:
-    with archive.open(name) as member:
-        if np.lib.format.read_magic(member) == (1, 0):
-            shape, _, dtype = np.lib.format.read_array_header_1_0(member)
-        else:
-            shape, _, dtype = np.lib.format.read_array_header_2_0(member)
-    return abs(math.prod(shape)) * dtype.itemsize
+def read_header(file: IO[bytes]) -> tuple[tuple[int, ...], bool, np.dtype]:
+    """An .npy's shape, whether it is in Fortran's order, and its type. The data come next."""
+    if np.lib.format.read_magic(file) == (1, 0):
+        return np.lib.format.read_array_header_1_0(file)
+    return np.lib.format.read_array_header_2_0(file)
+
+
+def load_arrays(path: Path | str) -> dict[str, np.ndarray]:
+    """Read every array of an .npz, having first checked from the headers that they will fit."""
+    with opened(path) as archive:
+        headers = [read_header(archive.open(name)) for name in archive.namelist()]
+        size = sum(abs(math.prod(shape)) * dtype.itemsize for shape, _, dtype in headers)
+        if size > MAX_BYTES:
+            raise InputError(
+                f"{path}: holds {size >> 20} MiB of arrays; the limit is {MAX_BYTES >> 20}"
+            )
+        with np.load(path, allow_pickle=False) as arrays:
+            return dict(arrays)
 
 
 def save_model(path: Path | str, system: str, arrays: Mapping[str, Any]) -> None:
@@ -68,7 +76,7 @@ def save_model(path: Path | str, system: str, arrays: Mapping[str, Any]) -> None
 
 def load_model(path: Path | str, system: str) -> dict[str, np.ndarray]:
     """The arrays given to `save_model`, if the file is a model of `system` that we can read."""
-    arrays = load_arrays(path, MAX_MODEL_BYTES)
+    arrays = load_arrays(path)
     owner, version = arrays.pop("system", None), arrays.pop("format_version", None)
     if owner is None or version is None or version.shape != () or version.dtype.kind != "i":
         raise InputError(f"{path}: not a model file; it holds {', '.join(arrays) or 'nothing'}")

@@ -11,6 +11,7 @@ from subprocess import DEVNULL, PIPE
 from typing import Any
 
 import numpy as np
+from PIL import Image
 
 from labkit.errors import InputError
 from labkit.files import existing_file, writing
@@ -42,28 +43,38 @@ class Video:
             self.fps = about["fps"] or DEFAULT_FPS
             self.width, self.height = about["size"]
 
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.height, self.width
+
+    def __len__(self) -> int:
+        return self.count
+
     def __iter__(self) -> Iterator[np.ndarray]:
         return self.frames()
 
-    def frames(self, every: int = 1) -> Iterator[np.ndarray]:
-        """Frames 0, every, 2·every, ... Skipping here is cheaper than reading and dropping."""
-        return self._images(every) if self.files else self._decoded(every)
+    def frames(self, every: int = 1, size: tuple[int, int] | None = None) -> Iterator[np.ndarray]:
+        """Frames 0, every, 2·every, ..., shrunk to a `size` (H, W). Both are cheaper done here."""
+        read = self._images if self.files else self._decoded
+        return read(every, *(size or self.shape))
 
-    def _images(self, every: int) -> Iterator[np.ndarray]:
+    def _images(self, every: int, height: int, width: int) -> Iterator[np.ndarray]:
         for file in self.files[::every]:
             frame = read_image(file)
-            if frame.shape[:2] != (self.height, self.width):
+            if frame.shape[:2] != self.shape:
                 raise InputError(
                     f"{file}: is {frame.shape[1]}x{frame.shape[0]}, "
                     f"but {self.files[0].name} is {self.width}x{self.height}"
                 )
-            yield frame
+            yield np.array(Image.fromarray(frame).resize((width, height), Image.Resampling.HAMMING))
 
-    def _decoded(self, every: int) -> Iterator[np.ndarray]:
+    def _decoded(self, every: int, height: int, width: int) -> Iterator[np.ndarray]:
         missing = len(range(0, self.count, every))
-        shape = self.height, self.width, 3
+        shape, filters = (height, width, 3), f"framestep={every}"
+        if (height, width) != self.shape:
+            filters += f",scale={width}:{height}:flags=area"
         # Without "passthrough", frames are repeated to fill a variable rate.
-        chosen = ["-fps_mode", "passthrough", "-vf", f"framestep={every}"]
+        chosen = ["-fps_mode", "passthrough", "-vf", filters]
         command = _reading(self.path, *chosen, "-f", "rawvideo", "-pix_fmt", "rgb24")
         with (
             subprocess.Popen(command, stdout=PIPE, stderr=DEVNULL) as decoder,

@@ -20,7 +20,7 @@ from labkit.video import write_video
 from marvin import Tracker
 from marvin.__main__ import main as marvin
 from xuhogg.__main__ import main as xuhogg
-from xuhogg.inputs import read_masks
+from xuhogg.inputs import read_silhouettes
 from xuhogg.synthetic import Camera, Film, Walker
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -58,6 +58,10 @@ def run(line):
         return {"xuhogg": xuhogg, "marvin": marvin}[program](argv)
     except SystemExit as stop:
         return stop.code
+
+
+def read_masks(path):
+    return [found.mask for found in read_silhouettes(path)]
 
 
 def save_images(folder, images, suffix="png"):
@@ -222,9 +226,10 @@ def with_palette(mask):
         ("jpg", lambda mask: np.uint8(mask) * 255),
         ("npz", lambda masks: masks * 255),
         ("npz", np.float16),
+        ("npz", np.asfortranarray),
         ("npz", lambda masks: np.where(masks, 1.0, np.nan)),
     ],
-    ids=["bits", "0/1", "16-bit", "palette", "black on white", "JPEG", "int", "float", "NaN"],
+    ids=["bits", "0/1", "16-bit", "palette", "black on white", "JPEG", "int", "float", "F", "NaN"],
 )
 def test_masks_read_alike_however_they_were_saved(suffix, convert):
     masks = np.load("masks.npz")["masks"][[7, 7, 7]]  # standing still, so segmenting would fail
@@ -244,6 +249,16 @@ def test_a_cdnet_folder_as_downloaded(frames):
     Path("cdnet/temporalROI.txt").write_text("1 14")
     assert np.array_equal(list(read_masks("cdnet")), list(read_masks("plain")))
     assert np.array_equal(list(read_masks("cdnet/groundtruth")), masks)
+
+
+@pytest.mark.parametrize("label", [50, 85, 170])
+def test_cdnets_labels_in_a_frame_without_a_person_are_nobody(label):
+    masks = np.load("masks.npz")["masks"]
+    images = np.uint8([*(label * masks), *(label * ~masks), 255 * masks[7]])
+    save_images("truth", images)
+    np.savez("truth.npz", masks=images)
+    for path in ("truth", "truth.npz"):
+        assert np.flatnonzero(np.any(read_masks(path), axis=(1, 2))).tolist() == [len(images) - 1]
 
 
 def test_a_name_that_the_terminal_cannot_spell():

@@ -1,26 +1,59 @@
 """Silhouettes and walks from the files that users bring."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from labkit.archive import load_arrays, require
 from labkit.command import progress
 from labkit.errors import InputError
 from labkit.video import Video
 from xuhogg import silhouette
-from xuhogg.tracking import segmentation
-from xuhogg.tracking.steadiness import naming
+from xuhogg.masks import load_masks
+from xuhogg.tracking.hidden import in_full_view
+from xuhogg.tracking.segmentation import MovingCameraError, Silhouettes, find_silhouettes
+from xuhogg.tracking.video import frame_rate
 from xuhogg.walks import SHORTEST, Walk, find_walks
 
 METHODS = ("improved", "paper")
+PIXELS = 1_000_000  # in a frame that the default method segments, at most
+LABELS = 50, 85, 170  # CDnet's greys for a shadow, and for what is not scored or not known
 
 
 def read_walks(path: Path | str, method: str = "improved") -> list[Walk]:
     """Every pass across the view in a video, an .npz of masks or a folder of mask images."""
-    walks = find_walks(read_masks(path, method), shortest=1)
+    return long_enough(path, read_passes(path, method)[0])
+
+
+def read_whole_walks(path: Path | str, method: str = "improved") -> tuple[list[Walk], int]:
+    """The same without the frames in which the walker is partly hidden, and the number of those."""
+    passes, known = read_passes(path, method)
+    walks = [part for walk in passes for part in in_full_view(walk, known)]
+    hidden = sum(len(walk.frames) for walk in passes) - sum(len(walk.frames) for walk in walks)
+    if hidden and all(len(walk.frames) < SHORTEST for walk in walks):
+        raise InputError(
+            f"{path}: the walker is partly hidden in {hidden} frames, "
+            f"and never wholly in view for {SHORTEST} in a row"
+        )
+    return long_enough(path, walks), hidden
+
+
+def read_passes(path: Path | str, method: str) -> tuple[list[Walk], set[int]]:
+    """Walks of any length, less the camera's tremor, and the frames that are marked as hidden."""
+    shifts, hidden = [], set()
+
+    def masks() -> Iterator[np.ndarray]:
+        for t, found in enumerate(read_silhouettes(path, method)):
+            shifts.append(found.shift)
+            hidden.update([t] * found.hidden)
+            yield found.mask
+
+    walks, tremor = find_walks(masks(), shortest=1), np.array(shifts)
+    return [Walk(w.frames, w.controls - tremor[w.frames, None]) for w in walks], hidden
+
+
+def long_enough(path: Path | str, walks: list[Walk]) -> list[Walk]:
     longest = max((len(walk.frames) for walk in walks), default=0)
     if longest == 0:
         raise InputError(f"{path}: no walker found who is wholly inside the picture")
@@ -32,24 +65,30 @@ def read_walks(path: Path | str, method: str = "improved") -> list[Walk]:
     return [walk for walk in walks if len(walk.frames) >= SHORTEST]
 
 
-def read_masks(path: Path | str, method: str = "improved") -> Iterator[np.ndarray]:
-    """One mask per frame, bool (H, W): read as it is, or segmented if the frames are pictures."""
+def read_silhouettes(path: Path | str, method: str = "improved") -> Iterator[Silhouettes]:
+    """Frame by frame: masks are read as they are, and pictures are segmented."""
     if Path(path).suffix.lower() == ".npz":
-        arrays = load_arrays(path)
-        require(path, arrays, {"masks": (None, None, None)})
-        return map(as_mask, arrays["masks"])
+        return (replace(found, mask=as_mask(found.mask)) for found in load_masks(Path(path)))
     video = Video(path)
     if video.files and all(map(is_mask, video)):
-        return (as_mask(light_on_dark(frame)) for frame in Watched(video))
+        return (Silhouettes(as_mask(light_on_dark(unlabelled(f)))) for f in Watched(video))
     return segment_video(video, method)
 
 
-def segment_video(video: Video, method: str) -> Iterator[np.ndarray]:
-    with naming(video.path):
-        if method == "paper":
-            yield from silhouette.segment(Watched(video))
-        else:
-            yield from segmentation.segment(Watched(video), video.fps)
+def segment_video(video: Video, method: str) -> Iterator[Silhouettes]:
+    if method == "paper":
+        yield from map(Silhouettes, silhouette.segment(Watched(video)))
+        return
+    k = int(np.ceil((video.height * video.width / PIXELS) ** 0.5))
+    size = -(-video.height // k), -(-video.width // k)
+
+    def read(every: int) -> Iterable[np.ndarray]:
+        return progress(video.frames(every, size), video.path.name, -(-video.count // every))
+
+    try:
+        yield from find_silhouettes(read, video.count, frame_rate(video), video.shape)
+    except MovingCameraError as error:
+        raise InputError(f"{video.path}: {error}") from None
 
 
 def is_mask(image: np.ndarray) -> bool:
@@ -68,9 +107,15 @@ def light_on_dark(image: np.ndarray) -> np.ndarray:
     return 255 - grey if grey.mean() > 127 else grey
 
 
+def unlabelled(image: np.ndarray) -> np.ndarray:
+    return np.where(np.isin(image, LABELS), 0, image)
+
+
 def as_mask(image: np.ndarray) -> np.ndarray:
-    """The brightest pixels, so 0/1 and 0/255 read alike, and CDnet's grey labels are off."""
-    return image > 0.7 * np.nanmax(image, initial=0)
+    """The brightest pixels, so that 0/1 and 0/255 read alike."""
+    if image.dtype == bool:
+        return image
+    return unlabelled(image) > 0.7 * np.nanmax(image, initial=0)
 
 
 @dataclass

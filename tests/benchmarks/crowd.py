@@ -5,6 +5,8 @@ from pathlib import Path
 
 import motmetrics
 import numpy as np
+from xuhogg.tracking.foreground import Foreground
+from xuhogg.tracking.measure import find_blobs
 
 from labkit.command import print_table
 from labkit.video import Video
@@ -13,9 +15,7 @@ from xuhogg.background import sample_frames
 from xuhogg.commands.track import people_in
 from xuhogg.storage import load_model
 from xuhogg.tracking import DEFAULT_MODEL
-from xuhogg.tracking.foreground import Foreground
 from xuhogg.tracking.kalman import without_nets
-from xuhogg.tracking.measure import find_blobs
 from xuhogg.tracking.stream import OPENING, shrink, track
 from xuhogg.tracking.tracker import RATE
 

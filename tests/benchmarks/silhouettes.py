@@ -1,6 +1,7 @@
 """Silhouette IoU on real clips, beside OpenCV: python -m tests.benchmarks.silhouettes"""
 
 import os
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -47,6 +48,10 @@ def filled(contours, shape):
     return cv2.drawContours(np.zeros(shape, np.uint8), contours, -1, 1, cv2.FILLED) > 0
 
 
+def ours(video, method):
+    return (found.mask for found in segment_video(video, method))
+
+
 def median_peer(video, threshold=35):
     """The threshold is the better of 30 and 35 on the whole clips, which favours the peer."""
     import cv2
@@ -70,8 +75,8 @@ def mog2_peer(video, threshold=50):
 
 
 METHODS = {
-    "xuhogg segment": lambda video: segment_video(video, "improved"),
-    "--method paper": lambda video: segment_video(video, "paper"),
+    "xuhogg segment": partial(ours, method="improved"),
+    "--method paper": partial(ours, method="paper"),
     "OpenCV, median background": median_peer,
     "OpenCV, MOG2": mog2_peer,
 }

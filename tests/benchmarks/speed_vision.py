@@ -1,65 +1,15 @@
-"""From frames to outlines beside OpenCV, and from outlines to splines beside SciPy."""
-
-import os
-from itertools import islice
-from pathlib import Path
+"""From outlines to splines, beside SciPy."""
 
 import numpy as np
 
-from labkit.video import Video
-from tests.benchmarks.silhouettes import filled, opencv_contours
 from tests.benchmarks.timing import Race
-from xuhogg.background import sample_frames
-from xuhogg.boundary import outline
-from xuhogg.regions import find_regions
 from xuhogg.spline import fit_splines
 from xuhogg.synthetic.footage import training_film
-from xuhogg.tracking.foreground import Foreground
 from xuhogg.walks import passes
-
-MIN_AREA = 100
 
 
 def races():
     yield spline_race()
-    if os.environ.get("TRACKING_DATA"):
-        video = Video(Path(os.environ["TRACKING_DATA"]) / "walks/pets2009/vtest.avi")
-        sample, frames = sample_frames(video), list(islice(video, 300, 330))
-        # There and back, so that the clip can be repeated without a jump.
-        yield outline_race(sample, frames + frames[::-1], video.fps)
-
-
-def outline_race(sample, frames, fps):
-    import cv2
-
-    cv2.setNumThreads(1)
-    foreground = Foreground(sample, fps)
-    model = cv2.createBackgroundSubtractorMOG2()
-    for frame in 3 * sample:
-        model.apply(frame)
-
-    def our_outlines(frame):
-        return [outline(region) for region in find_regions(foreground.step(frame), MIN_AREA)]
-
-    def opencv_outlines(frame):
-        changed = model.apply(frame, learningRate=0.0002) == 255
-        return opencv_contours(changed.view(np.uint8), MIN_AREA)
-
-    def agree(ours, theirs):
-        shape = frames[0].shape[:2]
-        a = np.array([filled([p.astype(np.int32) for p in each], shape) for each in ours])
-        b = np.array([filled(each, shape) for each in theirs])
-        return (a & b).sum() / (a | b).sum() > 0.6
-
-    name = "OpenCV MOG2"
-    work = f"{len(frames)} PETS frames to outlines"
-    return Race(
-        work,
-        lambda: [our_outlines(frame) for frame in frames],
-        {name: lambda: [opencv_outlines(frame) for frame in frames]},
-        {name: 2},
-        agree,
-    )
 
 
 def scipy_controls(points):

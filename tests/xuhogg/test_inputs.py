@@ -1,3 +1,5 @@
+import tracemalloc
+
 import imageio.v3 as iio
 import numpy as np
 import pytest
@@ -7,8 +9,8 @@ from labkit.command import dispatch
 from labkit.errors import InputError
 from labkit.video import write_video
 from tests.xuhogg.scenes import figure, film, worst_iou
-from xuhogg.commands.segment import KIND
 from xuhogg.inputs import METHODS, read_walks
+from xuhogg.masks import KIND
 from xuhogg.walks import find_walks
 
 PATH = range(15, 135, 10)
@@ -33,6 +35,16 @@ def test_masks_read_alike_however_they_are_saved(tmp_path, off, on):
     for path in (tmp_path / "walk.npz", save_folder(tmp_path / "mäsks 1", images)):
         (walk,) = read_walks(path)
         assert np.array_equal(walk.controls, find_walks(MASKS)[0].controls)
+
+
+def test_masks_are_read_a_frame_at_a_time(tmp_path):
+    masks = np.tile(MASKS.repeat(4, axis=1).repeat(4, axis=2), (15, 1, 1))
+    np.savez_compressed(tmp_path / "long.npz", masks=masks)
+    tracemalloc.start()
+    walks = read_walks(tmp_path / "long.npz")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert len(walks) == 15 and peak < masks.nbytes / 4
 
 
 @pytest.mark.parametrize("grey", [False, True])

@@ -4,10 +4,9 @@ import numpy as np
 import pytest
 
 from labkit.video import Video
-from tests.benchmarks.silhouettes import CLIPS, overlaps, read_truth
+from tests.benchmarks.silhouettes import CLIPS, ours, overlaps, read_truth
 from tests.xuhogg.scenes import film, worst_iou
 from xuhogg import silhouette
-from xuhogg.inputs import segment_video
 from xuhogg.regions import find_regions
 from xuhogg.tracking import segmentation
 
@@ -67,5 +66,5 @@ def test_any_pixels_give_a_mask_for_every_frame(segment):
     ],
 )
 def test_iou_on_real_clips(data, clip, method, least):
-    masks = segment_video(Video(data / f"{CLIPS[clip]}.mp4"), method)
+    masks = ours(Video(data / f"{CLIPS[clip]}.mp4"), method)
     assert overlaps(masks, read_truth(data, clip)).mean() >= least

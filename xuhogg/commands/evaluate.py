@@ -8,6 +8,7 @@ from pathlib import Path
 
 from labkit.command import count, print_table
 from labkit.errors import InputError
+from xuhogg.commands.states import add_method
 from xuhogg.evaluation import evaluate
 from xuhogg.forecast import can_forecast, frames_needed
 from xuhogg.inputs import read_walks
@@ -20,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("model", type=Path, help="a file written by `xuhogg train`")
     add("walks", nargs="+", type=Path, metavar="WALK", help="a video, or masks (.npz or a folder)")
     add("--steps", type=count, default=1, help="how many frames ahead (default 1)")
+    add_method(parser)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -31,7 +33,7 @@ def run(args: argparse.Namespace) -> None:
         )
     walks = []
     for path in args.walks:
-        usable = [walk for walk in read_walks(path) if can_forecast(walk, args.steps)]
+        usable = [walk for walk in read_walks(path, args.method) if can_forecast(walk, args.steps)]
         if not usable:
             raise too_short(path, args.steps)
         walks += usable

@@ -13,10 +13,9 @@ from xuhogg.bayes.uncertainty import error_bars, has_error_bars
 from xuhogg.commands import states
 from xuhogg.commands.evaluate import too_short
 from xuhogg.forecast import bridge, can_forecast, forecast
-from xuhogg.inputs import read_masks, read_walks
+from xuhogg.inputs import read_passes, read_walks
 from xuhogg.state import NAMES
 from xuhogg.storage import load_model
-from xuhogg.walks import find_walks
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,9 +40,9 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("--error-bars are for one step ahead: leave out --steps")
 
     if args.bridge:  # between dropped frames even a lone sighting is worth having
-        walks = bridge(find_walks(read_masks(args.walk), shortest=1), args.bridge)
+        walks = bridge(read_passes(args.walk, args.method)[0], args.bridge)
     else:
-        walks = read_walks(args.walk)
+        walks = read_walks(args.walk, args.method)
     walks = [walk for walk in walks if can_forecast(walk, args.steps)]
     if not walks:
         raise too_short(args.walk, args.steps)

@@ -13,7 +13,7 @@ from labkit.files import writing
 from labkit.images import image_files
 from xuhogg.bayes.fit import fit_bayes
 from xuhogg.bayes.uncertainty import noise_levels
-from xuhogg.inputs import METHODS, read_walks
+from xuhogg.inputs import METHODS, read_whole_walks
 from xuhogg.model import Model, fit_paper
 from xuhogg.state import LAGS, NAMES
 from xuhogg.storage import save_model
@@ -25,7 +25,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("walks", nargs="+", type=Path, metavar="WALK", help="a video, or masks (.npz or a folder)")
     add("--out", type=Path, required=True, help="the model file to write, an .npz")
-    add("--method", choices=METHODS, default=METHODS[0], help="improved (Bayesian) by default")
+    add(
+        "--method",
+        choices=METHODS,
+        default=METHODS[0],
+        help="of segmenting and of learning (default improved)",
+    )
     add("--relevance", type=Path, metavar="PNG", help="also draw which inputs each net uses")
     add_seed(parser)
     add = parser.add_argument_group("with --method paper").add_argument
@@ -42,7 +47,7 @@ def run(args: argparse.Namespace) -> None:
     images = [file for path in args.walks if path.is_dir() for file in image_files(path)]
     with writing(*outputs, inputs=[*args.walks, *images]) as drafts:
         check_replaceable(args.out, "xuhogg model")
-        found = [read_walks(path) for path in args.walks]
+        found, hidden = zip(*(read_whole_walks(path, args.method) for path in args.walks))
         walks = [walk for passes in found for walk in passes]
         try:
             model, table = fit(walks, args.method, Settings(**given), args.seed)
@@ -58,6 +63,8 @@ def run(args: argparse.Namespace) -> None:
     states = sum(len(walk.frames) - 1 for walk in walks)
     counts = [len(found), len(walks), states, states - LAGS * len(walks)]
     print_table(["files", "walks", "states", "patterns"], [counts])
+    if any(hidden):
+        print(f"left out {sum(hidden)} frames in which the walker is partly hidden")
     print()
     print_table(["in standard deviations", *NAMES], table)
     print_paths(outputs)

@@ -1,71 +1,37 @@
-"""What a pixel shows, as one small number, and how likely each walker is to show it.
-
-A pixel's symbol is one of 200 colours of the foreground, or BACKGROUND, or UNKNOWN where nobody
-could be seen anyway: beyond the image's edge, and behind scenery.
-"""
+"""Appearance: histograms of colour, one for each quarter of a person's height."""
 
 import numpy as np
 
-from xuhogg.tracking.body import CELLS, Body, look_up
-
-BRIGHTNESS_EDGES = [20, 35, 55, 80, 115, 160, 210]  # finer among the dark, as most coats are
-TINT_EDGES = [-22, -7, 7, 22]
-COLOURS = (len(BRIGHTNESS_EDGES) + 1) * (len(TINT_EDGES) + 1) ** 2
-BACKGROUND, UNKNOWN = COLOURS, COLOURS + 1
-
-BANDS = 4  # a body has its own colours in each quarter of its height
-MISS = 0.2  # the chance that a pixel of a body looks like background
-CLUTTER = 0.1  # the chance that a pixel with nobody on it looks like foreground
-DOUBT = 0.12  # the share of a body's pixels that may have anybody's colours
-
-# Likelihoods of a colour are divided by how common it is among all walkers, which changes no ratio.
-EMPTY_SCENE = np.array([CLUTTER] * COLOURS + [1 - CLUTTER, 1], dtype=np.float32)
+BRIGHTNESS_EDGES = [25, 50, 85, 130, 185]  # finer among the dark, as most coats are
+TINT_EDGES = [-0.3, -0.1, 0.1, 0.3]  # as shares of the brightness, which shade leaves alone
+TINTS = len(TINT_EDGES) + 1
+COLOURS = (len(BRIGHTNESS_EDGES) + 1) * TINTS**2
+BANDS = 4
+DOWN, ACROSS = np.linspace(0.08, 0.88, 10 * BANDS), np.linspace(0.27, 0.73, 10)  # within a box
 
 
-def to_symbols(frame: np.ndarray, mask: np.ndarray) -> np.ndarray:
-    """Each pixel's symbol, (H, W), from an RGB frame, (H, W, 3), and its foreground mask."""
-    pixels = np.flatnonzero(mask)
-    red, green, blue = frame.reshape(-1, 3)[pixels].T.astype(np.float32)
-    brightness = np.digitize((red + green + blue) / 3, BRIGHTNESS_EDGES)
-    redness = np.digitize(red - green, TINT_EDGES)
-    blueness = np.digitize(blue - (red + green) / 2, TINT_EDGES)
-    tints = len(TINT_EDGES) + 1
-    symbols = np.full(mask.shape, BACKGROUND, dtype=np.uint8)
-    symbols.flat[pixels] = (brightness * tints + redness) * tints + blueness
-    return symbols
+def count_colours(frame: np.ndarray, box: np.ndarray) -> np.ndarray:
+    """Histograms, (BANDS, COLOURS), of the middle of a box, as far as it is in the RGB frame."""
+    y, x = (
+        np.floor(box[1] + box[3] * DOWN).astype(int),
+        np.floor(box[0] + box[2] * ACROSS).astype(int),
+    )
+    rows, x = np.flatnonzero((y >= 0) & (y < len(frame))), x[(x >= 0) & (x < frame.shape[1])]
+    red, green, blue = frame[np.ix_(y[rows], x)].transpose(2, 0, 1).astype(np.float32)
+    brightness = (red + green + blue) / 3
+    redness = np.digitize((red - green) / (brightness + 30), TINT_EDGES)
+    blueness = np.digitize((blue - (red + green) / 2) / (brightness + 30), TINT_EDGES)
+    colour = (np.digitize(brightness, BRIGHTNESS_EDGES) * TINTS + redness) * TINTS + blueness
+    band = rows[:, None] * BANDS // len(DOWN)
+    counts = np.bincount((band * COLOURS + colour).ravel(), minlength=BANDS * COLOURS)
+    return counts.reshape(BANDS, COLOURS).astype(float)
 
 
-def count_colours(symbols: np.ndarray, body: Body, weights: np.ndarray) -> np.ndarray:
-    """Histograms, (BANDS, COLOURS), of the body's cells, each counted `weights` times."""
-    under = look_up(symbols, *body.grid(), outside=UNKNOWN)
-    bands = zip(under.reshape(BANDS, -1), weights.reshape(BANDS, -1))
-    return np.array([np.bincount(z, w, minlength=UNKNOWN + 1)[:COLOURS] for z, w in bands])
+def likeness(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Bhattacharyya's coefficient Σ √(p·q), over the bands that both show: 1 for the same clothes.
 
-
-def shares(counts: np.ndarray) -> np.ndarray:
-    """Histograms that sum to 1. An empty one becomes flat."""
-    counts = counts + 1e-3
-    return counts / counts.sum(axis=-1, keepdims=True)
-
-
-def likelihoods(counts: np.ndarray, common: np.ndarray) -> np.ndarray:
-    """p(symbol | this walker's band), (BANDS, COLOURS + 2), on the scale of EMPTY_SCENE.
-
-    `counts` (BANDS, COLOURS) are the walker's colours, and `common` (COLOURS,) everybody's.
+    a is (n, BANDS, COLOURS) and b is (m, BANDS, COLOURS). Returns (n, m).
     """
-    own = shares(counts)
-    ratio = own / (0.8 * shares(common) + 0.2 * own)  # at most 5, however rare the colour
-    table = np.ones((BANDS, UNKNOWN + 1), dtype=np.float32)
-    table[:, :COLOURS] = (1 - MISS) * (DOUBT + (1 - DOUBT) * ratio)
-    table[:, BACKGROUND] = MISS
-    return table
-
-
-def band_of(rows: np.ndarray) -> np.ndarray:
-    """The band that holds each of a template's rows."""
-    return np.clip(rows * BANDS // CELLS, 0, BANDS - 1).astype(int)
-
-
-def likeness(a: np.ndarray, b: np.ndarray) -> float:
-    """Bhattacharyya's coefficient Σ √(p·q), averaged over the bands: 1 for the same clothes."""
-    return float(np.sqrt(shares(a) * shares(b)).sum() / BANDS)
+    p, q = (np.sqrt(c / np.maximum(c.sum(axis=2, keepdims=True), 1e-9)) for c in (a, b))
+    shown = p.any(axis=2).astype(float) @ q.any(axis=2).T
+    return np.tensordot(p, q, axes=([1, 2], [1, 2])) / np.maximum(shown, 1)

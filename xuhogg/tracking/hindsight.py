@@ -7,20 +7,34 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from xuhogg.tracking.body import CENTRE, Body
+from xuhogg.detector.boxes import areas, centres, cut_to_image
 
-SMOOTHING = 2  # steps either side, for a box's centre
-STRIDE = 5  # steps either side, for a box's size: a whole stride
+SMOOTHING = 0.2  # seconds either side, for a box's centre
+STRIDE = 0.5  # the same for its size: a whole stride
+TRAIL = 0.5  # seconds for which weak sightings count, before the first sure one and after the last
 
 
 @dataclass(frozen=True)
 class Sighting:
-    """A walker at one step. If not `seen`, the body is only a forecast."""
+    """A walker at one step. With a score of 0 they were not seen, and this is a forecast."""
 
-    body: Body
-    seen: bool
-    ahead: np.ndarray  # (K, 2): the moves forecast from here, summed, in body heights
-    shape_ahead: np.ndarray  # (40, 2): the shape forecast after them
+    box: np.ndarray  # (4,): the whole body
+    controls: np.ndarray  # (40, 2)
+    score: float
+    sure: bool
+    visible: float
+    route: np.ndarray  # (K, 2): the forecast path of the centre
+    forecast: np.ndarray  # (40, 2): the outline forecast at the end of that path
+
+    def moved(self, old: np.ndarray, new: np.ndarray) -> "Sighting":
+        """Shifted and scaled, in the way that takes the box `old` to the box `new`."""
+
+        def carry(points: np.ndarray) -> np.ndarray:
+            return centres(new) + (points - centres(old)) * new[3] / old[3]
+
+        box = np.concatenate([carry(self.box[:2]), self.box[2:] * new[3] / old[3]])
+        controls, route, forecast = map(carry, (self.controls, self.route, self.forecast))
+        return replace(self, box=box, controls=controls, route=route, forecast=forecast)
 
 
 @dataclass(frozen=True)
@@ -33,62 +47,81 @@ class Person:
     controls: np.ndarray  # (40, 2): the outline's spline
     route: np.ndarray  # (K, 2): the forecast path of the centre, from where it is now
     forecast: np.ndarray  # (40, 2): the outline forecast at the end of that path
+    visible: float = 1.0  # the share of the body that the detector thinks it sees
 
     def arrays(self) -> list[np.ndarray]:
         return [self.box, self.controls, self.route, self.forecast]
 
+    def with_arrays(self, arrays: list[np.ndarray]) -> "Person":
+        box, controls, route, forecast = arrays
+        return replace(self, box=box, controls=controls, route=route, forecast=forecast)
+
     def scaled(self, factors: np.ndarray) -> "Person":
         """In an image `factors` (2,) times as wide and as high."""
         arrays = [(a.reshape(-1, 2) * factors).reshape(a.shape) for a in self.arrays()]
-        return Person(self.identity, self.seen, *arrays)
+        return self.with_arrays(arrays)
 
     def toward(self, later: "Person", share: float) -> "Person":
         """`share` of the way from this frame to a later one."""
         arrays = [a + share * (b - a) for a, b in zip(self.arrays(), later.arrays())]
-        return Person(self.identity, self.seen, *arrays)
+        return self.with_arrays(arrays)
 
 
-def bridge(path: dict[int, Sighting], end: int, expected: Body, found: Body) -> None:
-    """At step `end` the walker was not where expected: bend the hidden stretch before it.
+def bridge(path: dict[int, Sighting], end: int, expected: np.ndarray, found: np.ndarray) -> None:
+    """At step `end` the walker's box was not the one expected: bend the hidden stretch before it.
 
     If each step strays independently, the best guess shares the final error evenly among them.
     """
     start = end - 1
-    while start - 1 in path and not path[start].seen:
+    while start - 1 in path and not path[start].score:
         start -= 1
     for step in range(start + 1, end):
-        share, body = (step - start) / (end - start), path[step].body
-        centre = body.centre + share * (found.centre - expected.centre)
-        height = body.height * (found.height / expected.height) ** share
-        path[step] = replace(path[step], body=replace(body, centre=centre, height=height))
+        box, share = path[step].box, (step - start) / (end - start)
+        size = box[2:] * (found[3] / expected[3]) ** share
+        centre = centres(box) + share * (centres(found) - centres(expected))
+        path[step] = path[step].moved(box, np.concatenate([centre - size / 2, size]))
 
 
-def steady_box(path: dict[int, Sighting], step: int) -> np.ndarray:
-    """x, y, w, h of a box that does not jitter, nor open and close with the legs."""
-    reach = max(k for k in range(SMOOTHING + 1) if step - k in path and step + k in path)
-    centre = np.mean([path[t].body.centre for t in range(step - reach, step + reach + 1)], axis=0)
-    bodies = [path[t].body for t in range(step - STRIDE, step + STRIDE + 1) if t in path]
-    size = np.mean([body.size for body in bodies], axis=0)
-    return np.concatenate([centre - CENTRE * size, size])
+def steady_box(path: dict[int, Sighting], step: int, rate: float) -> np.ndarray:
+    """A box that does not jitter, nor open and close with the legs: local linear regression."""
+    reach = int(2 * STRIDE * rate)
+    near = [t for t in range(step - reach, step + reach + 1) if t in path]
+    near = [t for t in near if path[t].score or abs(t - step) <= 1]
+    boxes, seconds = np.array([path[t].box for t in near]), (np.array(near) - step) / rate
+    trust = np.array([path[t].score ** 2 + 0.02 for t in near])
+    X = np.column_stack([np.ones(len(near)), seconds])
+
+    def value_now(values: np.ndarray, width: float) -> np.ndarray:
+        weighted = X.T * trust * np.exp(-0.5 * (seconds / width) ** 2)
+        return np.linalg.solve(weighted @ X + np.diag([0, 1e-3]), weighted @ values)[0]
+
+    size = np.exp(value_now(np.log(boxes[:, 2:]), STRIDE))
+    return np.concatenate([value_now(centres(boxes), SMOOTHING) - size / 2, size])
 
 
-def cut_to_image(box: np.ndarray, shape: tuple[int, ...]) -> np.ndarray | None:
-    """The part of a box that lies in an image of this shape; None if that is under a third."""
-    corner, far = np.clip([box[:2], box[:2] + box[2:]], 0, shape[::-1])
-    size = far - corner
-    return np.concatenate([corner, size]) if size.prod() > box[2:].prod() / 3 else None
+def is_vouched_for(path: dict[int, Sighting], step: int, rate: float) -> bool:
+    """Whether the walker was seen then or since, with sure sightings on both sides, or nearly."""
+    sure = [t for t, sighting in path.items() if sighting.sure]
+    seen_since = any(sighting.score for t, sighting in path.items() if t >= step)
+    return (
+        seen_since and bool(sure) and min(sure) - TRAIL * rate <= step <= max(sure) + TRAIL * rate
+    )
 
 
 def look_back(
-    identity: int, path: dict[int, Sighting], step: int, shape: tuple[int, ...]
+    identity: int,
+    path: dict[int, Sighting],
+    step: int,
+    rate: float,
+    shift: np.ndarray,
+    shape: tuple[int, ...],
 ) -> Person | None:
-    """The walker at an earlier step; None if not yet there, never seen since, or out of view."""
-    if step not in path or not any(path[t].seen for t in range(step, max(path) + 1)):
+    """The walker at an earlier step, in its image of this `shape`, which had moved by `shift`."""
+    if step not in path or not is_vouched_for(path, step, rate):
         return None
-    box = cut_to_image(steady_box(path, step), shape)
-    if box is None:
+    then, whole = path[step], steady_box(path, step, rate) + (*shift, 0, 0)
+    box = cut_to_image(whole, shape)
+    if areas(box) <= (0 if then.score else areas(whole) / 3):
         return None
-    sighting, body = path[step], path[step].body
-    route = body.centre + body.height * sighting.ahead
-    forecast = route[-1] + body.height * sighting.shape_ahead
-    return Person(identity, sighting.seen, box, body.controls, route, forecast)
+    controls, route, forecast = (a + shift for a in (then.controls, then.route, then.forecast))
+    return Person(identity, then.score > 0, box, controls, route, forecast, then.visible)

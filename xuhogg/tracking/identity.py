@@ -4,54 +4,66 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from xuhogg.detector.boxes import areas, centres, cut_to_image
 from xuhogg.tracking.colours import likeness
 from xuhogg.tracking.hindsight import bridge
 from xuhogg.tracking.walker import Walker
 
-CONFIRM = 5  # sightings before a candidate is judged
-TRAVEL = 0.3  # body heights: a flag or a patch of sunlight never gets this far
-PATIENCE = 50  # steps for which a hidden walker is remembered
-UNLIKE = 0.4  # the scale of 1 − likeness between two views of one person
-NEARBY, WANDER = 0.5, 0.04  # the scale of their distance, in heights, and its growth per step
+BIRTH = 0.4  # the score that starts a candidate
+NEUTRAL = 0.52  # the score that is evidence neither way
+CONFIRM = 0.12  # the evidence, in score above that times seconds, that earns a number
+PATIENCE = 5.0  # seconds for which a hidden walker is remembered
+FLEETING = 0.4  # the same for a candidate, or for somebody who seems to have left the picture
+UNLIKE = 0.3  # the scale of 1 − likeness between two views of one person
+NEARBY, WANDER = 0.25, 0.25  # the scale of their distance, in heights, and its growth per second
+RESIZED = 0.25  # the scale of their difference in log height
 
 
-def has_travelled(walker: Walker) -> bool:
-    first = walker.path[min(walker.path)].body
-    return bool(np.hypot(*(walker.body.centre - first.centre)) > TRAVEL * first.height)
+def weigh(walker: Walker, score: float, rate: float) -> None:
+    """Wald's sequential test: add up the evidence, and start again when it runs out."""
+    walker.evidence = max(walker.evidence + (score - NEUTRAL) / min(max(rate, 3), 15), 0)
 
 
-def mismatch(candidate: Walker, old: Walker) -> float:
-    """Half the squared error in place and in clothes, if the candidate is `old` come back."""
-    born, vanished = min(candidate.path), max(old.path) - old.unseen
-    if old.unseen < 3 or vanished >= born + 3 or vanished not in old.path:
+def is_confirmed(walker: Walker) -> bool:
+    return walker.evidence >= CONFIRM and walker.sightings >= 3
+
+
+def mismatch(candidate: Walker, old: Walker, rate: float) -> float:
+    """Half the squared error in place, size and clothes, if the candidate is `old` come back."""
+    born, now = min(candidate.path), max(candidate.path)
+    vanished = now - old.unseen
+    if vanished >= born + 0.3 * rate or old.unseen < 2 or vanished not in old.path:
         return np.inf  # nobody is in two places at once
-    first = candidate.path[born].body
-    # They may have gone on as forecast, or have stopped where they vanished.
-    places = [old.path[step].body.centre for step in (max(born, vanished), vanished)]
-    distance = min(np.hypot(*(place - first.centre)) for place in places) / first.height
-    reach = NEARBY + WANDER * max(born - vanished, 0)
-    unlike = 1 - likeness(old.colours, candidate.colours)
-    return float((distance / reach) ** 2 + (unlike / UNLIKE) ** 2) / 2
+    first, last = candidate.path[born].box, old.path[vanished].box
+    # They may have gone on as forecast, or have come the way that the candidate is going.
+    velocity = (candidate.place[:2] - centres(first)) / (now - born)
+    onward = centres(old.path[max(born, vanished)].box) - centres(first)
+    backward = centres(last) + velocity * (born - vanished) - centres(first)
+    distance = (np.hypot(*onward) + np.hypot(*backward)) / (first[3] + last[3])
+    reach = NEARBY + WANDER * max(born - vanished, 0) / rate
+    unlike = 1 - likeness(old.colours[None], candidate.colours[None]).item()
+    resized = np.log(candidate.place[2] / old.place[2])
+    return float((distance / reach) ** 2 + (unlike / UNLIKE) ** 2 + (resized / RESIZED) ** 2) / 2
 
 
-def predecessor(candidate: Walker, walkers: Sequence[Walker]) -> Walker | None:
-    """The hidden walker whom the candidate most resembles, if any does."""
-    costs = {old: mismatch(candidate, old) for old in walkers if old.identity}
+def predecessor(candidate: Walker, walkers: Sequence[Walker], rate: float) -> Walker | None:
+    """Re-identification: the hidden walker whom the candidate most resembles, if any does."""
+    costs = {old: mismatch(candidate, old, rate) for old in walkers if old.identity}
     best = min(costs, key=costs.__getitem__, default=None)
-    return best if best and costs[best] < 1 else None
+    return best if best and costs[best] < 2 else None
 
 
 def inherit(candidate: Walker, old: Walker) -> None:
     """The candidate takes over the old walker's number and past."""
     born = min(candidate.path)
     if born in old.path:
-        bridge(old.path, born, old.path[born].body, candidate.path[born].body)
+        bridge(old.path, born, old.path[born].box, candidate.path[born].box)
     candidate.identity, candidate.path = old.identity, old.path | candidate.path
     candidate.colours = candidate.colours + old.colours
 
 
-def is_gone(walker: Walker, shape: tuple[int, ...]) -> bool:
-    """A candidate must be seen all the time, and nobody is waited for outside the image."""
-    x, y = walker.body.centre
-    inside = 0 < x < shape[1] and 0 < y < shape[0]
-    return walker.unseen > (PATIENCE if walker.identity and inside else 1)
+def is_gone(walker: Walker, shift: np.ndarray, shape: tuple[int, ...], rate: float) -> bool:
+    """Nobody is waited for outside the picture, which the camera has moved by `shift`."""
+    box = walker.box + (*shift, 0, 0)
+    inside = areas(cut_to_image(box, shape)) > 0.15 * areas(box)
+    return walker.unseen > rate * (PATIENCE if walker.identity and inside else FLEETING)

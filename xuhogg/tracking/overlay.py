@@ -1,4 +1,4 @@
-"""What the user gets for each frame: a picture, and lines of MOTChallenge text."""
+"""The people, drawn on their frame."""
 
 from collections.abc import Sequence
 
@@ -22,13 +22,3 @@ def draw_people(frame: np.ndarray, people: Sequence[Person]) -> None:
         draw_path(frame, curve(person.controls), ink if person.seen else HIDDEN)
         x, y, _, _ = person.box
         draw_number(frame, x, max(y - 12 - len(frame) / 80, 0), person.identity, ink)
-
-
-def mot_lines(index: int, people: Sequence[Person]) -> str:
-    """frame,id,left,top,width,height,1,-1,-1,-1, where frames and pixels count from 1."""
-    lines = []
-    for person in people:
-        x, y, w, h = person.box
-        box = f"{x + 1:.2f},{y + 1:.2f},{w:.2f},{h:.2f}"
-        lines.append(f"{index + 1},{person.identity},{box},1,-1,-1,-1\n")
-    return "".join(lines)

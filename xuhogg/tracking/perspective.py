@@ -1,65 +1,52 @@
-"""How tall a person looks at each row of the image, learned from the people who pass.
+"""How tall a person looks at each row of the image, learned from the people who are found.
 
-On flat ground, height in the image is a straight line in the row of the feet:
-
-    height = typical + slope · (feet − middle)
+On flat ground, height in the image is a straight line in the row of the feet. A pigeon, or a
+figure on a poster, is far from that line.
 """
 
-from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-SPREAD = 0.08  # how much adults' heights differ, as a share of the height
-MAX_SLOPE = 0.5  # the prior's standard deviation for the slope
-ALIKE = 10  # successive samples of one walker say little more than one does
+from xuhogg.detector.detection import Detection
+
+SURE = 0.65  # the score of those who place the line
+ENOUGH = 25  # of them, and the share that must lie near it
+MOSTLY = 0.7
+NEAR = 0.2  # in log height: how much adults differ, with the detector's error
+CHILD, GIANT = -0.45, 0.3  # log heights beyond which a score begins to fall
+FALL = 0.4  # and how much further it takes to lose two fifths of it
 
 
-class Perspective:
-    """A robust line through the latest (feet, height) samples, with its uncertainty."""
+def fit_line(feet: np.ndarray, heights: np.ndarray) -> np.ndarray | None:
+    """Slope and intercept by RANSAC, or None if the people lie along no one line."""
+    if len(feet) < ENOUGH:
+        return None
+    i, j = np.random.default_rng(0).integers(len(feet), size=(2, 100))
+    run = feet[i] - feet[j]
+    slopes = ((heights[i] - heights[j]) * run / (run**2 + 1)).clip(0, 3)
+    errors = (heights[i, None] + slopes[:, None] * (feet - feet[i, None])) / heights - 1
+    near = np.abs(errors[np.minimum(errors**2, NEAR**2).sum(axis=1).argmin()]) < NEAR
+    # People who all stand at one distance say nothing about the slope.
+    if near.mean() < MOSTLY or np.ptp(np.log(np.quantile(heights[near], [0.05, 0.95]))) < NEAR:
+        return None
+    return np.polyfit(feet[near], heights[near], 1, w=1 / heights[near])
 
-    def __init__(self) -> None:
-        self.samples: deque[tuple[float, float]] = deque(maxlen=1000)
-        self.middle = self.typical = self.slope = 0.0
-        self.slope_variance = MAX_SLOPE**2
-        self.tall = 1.0  # the stature of the taller people: well above 1 where most are children
 
-    @property
-    def known(self) -> bool:
-        return self.typical > 0
+def in_perspective(steps: Sequence[list[Detection]]) -> list[list[Detection]]:
+    """The same detections, with lower scores for those of an unlikely size for their place."""
+    sure = [d.whole for found in steps for d in found if d.score > SURE and d.visible > 0.7]
+    _, tops, _, heights = np.reshape(sure, (-1, 4)).T
+    if (line := fit_line(tops + heights, heights)) is None:
+        return list(steps)
 
-    def fit(self) -> None:
-        """Least squares, reweighted so that a pair taken for one person hardly counts."""
-        if len(self.samples) < 3:
-            return
-        feet, heights = np.array(self.samples).T
-        weights = np.ones(len(feet))
-        for _ in range(6):
-            self.middle = weights @ feet / weights.sum()
-            self.typical = weights @ heights / weights.sum()
-            rows, noise = feet - self.middle, ALIKE * (SPREAD * self.typical) ** 2
-            self.slope_variance = 1 / (MAX_SLOPE**-2 + weights @ rows**2 / noise)
-            self.slope = self.slope_variance * (weights @ (rows * heights)) / noise
-            errors = heights - self.typical - self.slope * rows
-            weights = 1 / (1 + (errors / (SPREAD * self.typical)) ** 2)
-        statures = heights / np.maximum(heights - errors, 1)
-        self.tall = max(float(np.quantile(statures, 0.8)) - SPREAD, 1)
+    def doubted(d: Detection) -> Detection:
+        _, top, _, height = d.whole
+        # The error in a box's height moves its feet too, so allow the nearest of three rows.
+        usual = np.maximum(np.polyval(line, top + height * np.array([0.85, 1.15])), 1)
+        tallest, shortest = np.log(height / np.sort(usual))
+        excess = max(CHILD - tallest, shortest - GIANT, 0)
+        return replace(d, score=d.score * max(float(np.exp(-0.5 * (excess / FALL) ** 2)), 0.5))
 
-    def height(self, feet: float) -> float:
-        """The usual height, in pixels, of somebody who stands on this row."""
-        return max(self.typical + self.slope * (feet - self.middle), 1.0)
-
-    def stature(self, feet: float, height: float) -> float:
-        """A height as a share of the usual one."""
-        return height / self.height(feet) if self.known else 1.0
-
-    def height_below(self, head: float) -> float:
-        """The height of somebody whose head is at this row: solves h = height(head + h)."""
-        return max(self.typical + self.slope * (head - self.middle), 1.0) / max(1 - self.slope, 0.2)
-
-    def surprise(self, feet: float, height: float) -> float:
-        """By how many standard deviations this is too tall (+) or too short (−)."""
-        if not self.known:
-            return 0.0
-        expected = self.height(feet)
-        variance = (SPREAD * expected) ** 2 + self.slope_variance * (feet - self.middle) ** 2
-        return float((height - expected) / np.sqrt(variance))
+    return [list(map(doubted, found)) for found in steps]

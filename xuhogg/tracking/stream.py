@@ -1,68 +1,100 @@
-"""From a video's frames to the people in each, at a small size and about ten steps a second.
+"""From a video's frames to the people in each, at a modest size and a few steps a second."""
 
-Nobody's gait needs more, and it makes the tracker's settings hold for any size and rate.
-"""
-
+from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise
 
 import numpy as np
 
-from labkit.resize import resize
-from xuhogg.background import sample_frames
+from xuhogg.detector.detection import Detection
+from xuhogg.detector.net import Weights
+from xuhogg.detector.search import look, read_out, shrink
+from xuhogg.detector.storage import load_detector
 from xuhogg.model import Model
-from xuhogg.tracking.foreground import Foreground
+from xuhogg.tracking.association import STRONG, WEAK
+from xuhogg.tracking.cues import STRETCH, Registered, registered, with_cues
 from xuhogg.tracking.hindsight import Person
-from xuhogg.tracking.steadiness import require_fixed
+from xuhogg.tracking.identity import NEUTRAL
+from xuhogg.tracking.perspective import in_perspective
 from xuhogg.tracking.tracker import RATE, Tracker
+from xuhogg.tracking.walker import HORIZON
 
-PIXELS = 140_000  # in the image that the tracker sees, at most
-OPENING = 200  # steps that are read ahead, to learn the empty scene
-DELAY = 80  # steps between seeing a frame and reporting it
+STEPS = 6  # per second, at least, if the video has them
+FEWEST = 12  # steps in the whole video
+SWEEP = 0.7  # seconds between searches of the whole picture for far people
+FAR, MARGIN = 90, 12  # pixels: the height of those, at most, and the room above and below them
+DELAY = 8.0  # seconds between seeing a frame and reporting it
+
+Observed = tuple[Registered, list[Detection]]
 
 
-def stride_for(fps: float) -> int:
-    """How many of the video's frames make one step."""
-    return max(int(fps / RATE + 0.2), 1)
-
-
-def shrink(frame: np.ndarray) -> np.ndarray:
-    """Reduce by the least whole factor that leaves no more than PIXELS."""
-    height, width, _ = frame.shape
-    factor = int(np.ceil(np.sqrt(height * width / PIXELS)))
-    if factor == 1:
-        return frame
-    return resize(frame, max(height // factor, 1), max(width // factor, 1)).round().astype(np.uint8)
+def stride_for(fps: float, count: int) -> int:
+    """How many frames make one step, in a video of `count` frames."""
+    return max(min(int(fps / STEPS + 0.05), count // FEWEST), 1)
 
 
 def track(
-    frames: Iterable[np.ndarray], model: Model, rate: float = RATE, ticks: float = 1.0
+    frames: Iterable[np.ndarray],
+    model: Model,
+    rate: float = RATE,
+    ticks: float = 1.0,
+    detector: Weights | None = None,
+    horizon: int = HORIZON,
 ) -> Iterator[list[Person]]:
     """The people in each RGB frame, in its own pixels. `frames` come at `rate` a second.
 
     Each frame is one step, and `ticks` frames of the footage that the model was trained on.
     """
     frames = iter(frames)
-    first = next(frames, None)
-    if first is None:
+    if (first := next(frames, None)) is None:
         return
-    small = map(shrink, chain([first], frames))
-    opening = list(islice(small, OPENING))
-    sample, shape = sample_frames(opening, 32), opening[0].shape[:2]
-    require_fixed(sample)
-    factors = np.divide(first.shape[:2], shape)[::-1]
+    steps = registered(map(shrink, chain([first], frames)), rate)
+    factors = np.divide(first.shape, shrink(first).shape)[1::-1]
+    for people in link(observe(steps, rate, detector), model, rate, ticks, horizon):
+        yield [person.scaled(factors) for person in people]
 
-    tracker, foreground = Tracker(model, shape, rate, ticks), Foreground(sample, rate)
-    tracker.survey(map(Foreground(sample, rate).step, sample))
 
-    def report(step: int) -> list[Person]:
-        return [person.scaled(factors) for person in tracker.report(step)]
+def observe(
+    steps: Iterable[Registered], rate: float, detector: Weights | None = None
+) -> Iterator[Observed]:
+    """Run the detector on each step, and weigh what it finds against the perspective."""
+    observed = search(steps, rate, detector or load_detector())
+    before: list[list[Detection]] = []
+    while stretch := list(islice(observed, STRETCH)):
+        found = [detections for _, detections in stretch]
+        before = before[len(found) :]  # a short last stretch is too little to go by
+        yield from zip((step for step, _ in stretch), in_perspective(before + found)[len(before) :])
+        before = found
 
-    for frame in chain(opening, small):
-        tracker.step(frame, foreground.step(frame))
-        if tracker.steps > DELAY:
-            yield report(tracker.steps - 1 - DELAY)
-    yield from map(report, range(max(tracker.steps - DELAY, 0), tracker.steps))
+
+def search(steps: Iterable[Registered], rate: float, weights: Weights) -> Iterator[Observed]:
+    """Far people keep to a few rows of the picture, so we mostly look for them only there."""
+    every = max(round(SWEEP * rate), 1)
+    recent: deque[list[np.ndarray]] = deque(maxlen=2 * every)
+    for t, (step, channels) in enumerate(with_cues(steps, rate)):
+        _, tops, _, heights = np.reshape(list(chain(*recent)), (-1, 4)).T
+        band = tops.min(initial=np.inf) - MARGIN, (tops + heights).max(initial=0) + MARGIN
+        views = look(weights, channels, channels.shape, band if t % every else (0, np.inf))
+        found = read_out(views, channels.shape, WEAK, outlined=STRONG)
+        recent.append([d.whole for d in found if d.score > NEUTRAL and d.whole[3] < FAR])
+        yield step, found
+
+
+def link(
+    observed: Iterable[Observed], model: Model, rate: float, ticks: float, horizon: int = HORIZON
+) -> Iterator[list[Person]]:
+    """From any detector's boxes to people with numbers."""
+    tracker, delay = None, int(DELAY * rate) + 3
+    for step, detections in observed:
+        h, w, _ = step.frame.shape
+        tracker = tracker or Tracker(model, (h, w), rate, ticks, horizon)
+        tracker.step(
+            step.frame, detections, step.from_last[:2] @ (w / 2, h / 2, 1) - (w / 2, h / 2)
+        )
+        if tracker.steps > delay:
+            yield tracker.report(tracker.steps - 1 - delay)
+    if tracker:
+        yield from map(tracker.report, list(tracker.shifts))
 
 
 def in_between(steps: Iterable[list[Person]], stride: int) -> Iterator[list[Person]]:

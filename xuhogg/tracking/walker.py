@@ -1,4 +1,7 @@
-"""One walker: where they are, what they wear, what the nets expect next, and where they were."""
+"""One walker: where the nets expect them, how sure that is, what they wear, and where they were.
+
+Positions are in the world's pixels: the image's, with the camera's own shift taken out.
+"""
 
 from collections.abc import Sequence
 from copy import copy
@@ -6,75 +9,104 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from xuhogg.detector.boxes import centres
+from xuhogg.eigenshapes import align
 from xuhogg.following import Follower, advance, follow
 from xuhogg.model import Model
 from xuhogg.state import MODES, POSITION, SHAPE, SIZE
-from xuhogg.tracking.body import Body, make_body, with_bulk
-from xuhogg.tracking.colours import BANDS, COLOURS
 from xuhogg.tracking.hindsight import Sighting
 
-STRAY = np.array([0.03, 0.015])  # how far, in body heights, one step strays from its forecast
-FIRST_STRAY = np.array([0.12, 0.05])  # the same before the walker's speed is known
-COAST = 20  # steps for which a walker who is not seen is still looked for at the forecast place
+# Standard deviations of x and y, in body heights, and of log height.
+ERROR = np.array([0.05, 0.05, 0.08])  # of a detection of somebody in full view
+STRAY = np.array([0.16, 0.07, 0.12])  # from the forecast, in one second
+SPEED = np.array([0.7, 0.25, 0.2])  # per second, while a walker's own is not known
+WARDROBE = 3.0  # seconds for which colours are remembered
 HORIZON = 6  # steps of the forecast that is reported
+
+
+@dataclass(frozen=True, eq=False)
+class Measurement:
+    """A detection, as the tracker takes it."""
+
+    box: np.ndarray  # (4,): the whole body
+    score: float
+    visible: float
+    colours: np.ndarray
+    controls: np.ndarray | None  # (40, 2), if the detector gives outlines
+
+    @property
+    def place(self) -> np.ndarray:
+        """x and y of the box's centre, and its height."""
+        return np.append(centres(self.box), self.box[3])
+
+    @property
+    def variance(self) -> np.ndarray:
+        """R, (3,): what is hidden has to be guessed."""
+        return ERROR**2 / max(self.visible, 0.2)
 
 
 @dataclass(eq=False)
 class Walker:
-    body: Body
     follower: Follower  # the recent poses, and the nets' memory
-    bulk: float  # the silhouette's area, in heights squared
-    stature: float = 1.0  # height, as a share of the usual height at the same row
-    identity: int = 0  # 0 until confirmed
-    variance: np.ndarray = field(default_factory=lambda: np.zeros(2))  # of the centre, in heights²
-    colours: np.ndarray = field(default_factory=lambda: np.zeros((BANDS, COLOURS)))
+    variance: np.ndarray  # P, (3,)
+    colours: np.ndarray
+    aspect: float  # the box's width over its height
     path: dict[int, Sighting] = field(default_factory=dict)  # by step
-    sightings: int = 0
+    identity: int = 0  # 0 until confirmed
+    evidence: float = 0.0  # that this is a person
+    sightings: int = 1
     unseen: int = 0  # steps since the last sighting
 
     @property
-    def lost(self) -> bool:
-        return self.unseen >= COAST
+    def place(self) -> np.ndarray:
+        return self.follower.pose()[POSITION.start :]
 
     @property
-    def moving(self) -> bool:
-        """Whether the walker has gone some way in the last four steps."""
-        then = self.path.get(next(reversed(self.path), 0) - 3)
-        distance = np.hypot(*(self.body.centre - then.body.centre)) if then else 0
-        return bool(distance > 0.08 * self.body.height)
+    def box(self) -> np.ndarray:
+        x, y, h = self.place
+        return np.array([x - self.aspect * h / 2, y - h / 2, self.aspect * h, h])
 
-    def expect(self, model: Model, pace: float) -> None:
-        """Stand where, and in the shape that, the nets forecast; be less sure than before."""
+    def drift(self, seconds: float) -> None:
+        """Be less sure of the forecast, as time passes."""
+        unknown = (SPEED * seconds) ** 2 * (2 * self.unseen + 1) / self.sightings**2
+        self.variance = self.variance + STRAY**2 * seconds + unknown
+
+    def update(self, model: Model, z: Measurement, seconds: float) -> None:
+        """Kalman's update of the nets' forecast, K = P / (P + R), which then goes back to them."""
+        K = self.variance / (self.variance + z.variance)
         pose = self.follower.pose()
-        self.body = make_body(pose[POSITION], float(pose[SIZE]), self.shape_in(model, pose))
-        stray = pace * (STRAY if self.sightings > 2 else FIRST_STRAY)
-        self.variance = self.variance + stray**2
-
-    def shape_in(self, model: Model, pose: np.ndarray) -> np.ndarray:
-        """x̄ + P b as control points, (40, 2), with this walker's own bulk."""
-        return with_bulk(model.shapes.shape(pose[SHAPE]).reshape(-1, 2), self.bulk)
-
-    def tell_nets(self, b: np.ndarray | None) -> None:
-        """Feed back the body as found. Without measured shape parameters, the forecast stands."""
-        b = self.follower.pose()[SHAPE] if b is None else b
-        self.follower.observe(to_pose(self.body, b))
+        place = self.place + K * (z.place - self.place)
+        self.follower.observe(np.concatenate([shape_parameters(model, z, pose[SHAPE]), place]))
+        self.variance = (1 - K) * self.variance
+        self.aspect += 0.3 * (z.box[2] / z.box[3] - self.aspect)
+        # Somebody half hidden would learn the clothes of whoever hides them.
+        self.colours = np.exp(-seconds / WARDROBE) * self.colours + z.visible**4 * z.colours
+        self.sightings += 1
 
 
-def new_walker(model: Model, body: Body, bulk: float, stature: float = 1.0) -> Walker:
-    return Walker(body, follow(model, to_pose(body, np.zeros(MODES))), bulk, stature)
+def new_walker(model: Model, z: Measurement) -> Walker:
+    pose = np.concatenate([shape_parameters(model, z, np.zeros(MODES)), z.place])
+    return Walker(follow(model, pose), z.variance, z.visible**4 * z.colours, z.box[2] / z.box[3])
 
 
-def to_pose(body: Body, b: np.ndarray) -> np.ndarray:
-    return np.concatenate([b, body.centre, [body.height]])
+def shape_parameters(model: Model, z: Measurement, otherwise: np.ndarray) -> np.ndarray:
+    """b = Pᵀ(x − x̄), kept within the three standard deviations that the nets know."""
+    if z.controls is None or z.visible < 0.7:
+        return otherwise
+    most = 3 * np.sqrt(model.shapes.variances)
+    return model.shapes.parameters(align(z.controls)[0]).clip(-most, most)
 
 
-def neighbours(walker: Walker, walkers: Sequence[Walker]) -> list[Walker]:
-    """The others who might cover this walker, or be covered."""
-    return [w for w in walkers if w is not walker and not w.lost and w.body.is_near(walker.body)]
+def outline_of(model: Model, pose: np.ndarray) -> np.ndarray:
+    """x̄ + P b as control points, (40, 2), in the middle of the pose's box."""
+    shape = model.shapes.shape(pose[SHAPE]).reshape(-1, 2)
+    return pose[POSITION] + pose[SIZE] * (shape - (shape.min(axis=0) + shape.max(axis=0)) / 2)
 
 
-def look_ahead(model: Model, walkers: Sequence[Walker], ticks: float) -> list[np.ndarray]:
-    """Each walker's pose now and after each of HORIZON more steps, (HORIZON + 1, 18)."""
-    dreams = [copy(walker.follower) for walker in walkers]
-    advance(model, dreams, HORIZON * ticks)
-    return [dream.at(dream.now + ticks * np.arange(-HORIZON, 1)) for dream in dreams]
+def look_ahead(
+    model: Model, walkers: Sequence[Walker], ticks: float, steps: int
+) -> list[np.ndarray]:
+    """Each walker's pose now and after each of some more steps, (steps + 1, 18)."""
+    rollouts = [copy(walker.follower) for walker in walkers]
+    advance(model, rollouts, steps * ticks)
+    return [rollout.at(rollout.now + ticks * np.arange(-steps, 1)) for rollout in rollouts]

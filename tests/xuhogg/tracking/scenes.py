@@ -2,27 +2,28 @@
 
 import numpy as np
 
+from labkit.video import write_video
+from xuhogg.detector.boxes import iou
 from xuhogg.spline import fill_spline
 from xuhogg.storage import load_model
 from xuhogg.synthetic.camera import Camera
 from xuhogg.synthetic.film import Film, Walker
-from xuhogg.tracking import DEFAULT_MODEL
-from xuhogg.tracking.body import make_body
-from xuhogg.tracking.colours import to_symbols
+from xuhogg.tracking import DEFAULT_MODEL, metrics
 
 MODEL = load_model(DEFAULT_MODEL)
 
 
-def body_at(x, y, height=60):
-    return make_body(np.array([x, y], float), height, MODEL.shapes.mean.reshape(-1, 2))
+def save(path, frames, fps=10):
+    with write_video(path, fps) as add:
+        for frame in frames:
+            add(frame)
+    return str(path)
 
 
-def painted(*figures):
-    """The symbols of a 120x160 image of (body, colour) pairs, the farthest first."""
-    frame = np.zeros((120, 160, 3), np.uint8)
-    for body, colour in figures:
-        frame[fill_spline(body.controls, (120, 160))] = colour
-    return to_symbols(frame, frame.any(axis=2))
+def scores(truth, tracks, shape):
+    """`truth` holds {identity: box} for each frame."""
+    frames = [(np.array(list(t), int), np.reshape(list(t.values()), (-1, 4))) for t in truth]
+    return metrics.score(frames, map(metrics.as_frame, tracks), shape)
 
 
 def random_crowd(seed, people=7):
@@ -53,11 +54,7 @@ def true_boxes(film):
 
 def overlaps(these, those):
     """The IoU of each box in one {identity: (x, y, w, h)} with each in another."""
-    a = np.reshape(list(these.values()), (-1, 1, 4))
-    b = np.reshape(list(those.values()), (1, -1, 4))
-    far = np.minimum(a[..., :2] + a[..., 2:], b[..., :2] + b[..., 2:])
-    both = (far - np.maximum(a[..., :2], b[..., :2])).clip(0).prod(axis=-1)
-    return both / (a[..., 2:].prod(axis=-1) + b[..., 2:].prod(axis=-1) - both)
+    return iou(*(np.reshape(list(boxes.values()), (-1, 4)) for boxes in (these, those)))
 
 
 def hidden_errors(tracks, masks, strip):
@@ -66,6 +63,6 @@ def hidden_errors(tracks, masks, strip):
     for people, mask in zip(tracks, masks, strict=True):
         if mask[:, strip].sum() > 0.9 * mask.sum():
             outlines = [fill_spline(person.controls, mask.shape) for person in people]
-            iou = max([(o & mask).sum() / (o | mask).sum() for o in outlines], default=0)
-            errors.append((iou > 0, iou))
+            best = max([(o & mask).sum() / (o | mask).sum() for o in outlines], default=0)
+            errors.append((best > 0, best))
     return errors

@@ -1,33 +1,27 @@
 import numpy as np
 import pytest
 
-from xuhogg.tracking.perspective import Perspective
+from xuhogg.detector.detection import Detection
+from xuhogg.tracking.perspective import fit_line, in_perspective
 
-
-def fitted(feet, heights):
-    perspective = Perspective()
-    perspective.samples.extend(zip(feet, heights))
-    perspective.fit()
-    return perspective
+FEET = np.random.default_rng(0).uniform(100, 250, 300)
+HEIGHTS = (0.3 * FEET + 5) * np.random.default_rng(1).normal(1, 0.04, 300)
 
 
 def test_the_line_is_found_among_outliers():
-    rng = np.random.default_rng(0)
-    feet = rng.uniform(100, 250, 300)
-    heights = (0.3 * feet + 5) * rng.normal(1, 0.04, 300)
-    heights[:60] *= 1.6  # one person's head above another's
-    perspective = fitted(feet, heights)
-    assert [perspective.height(100), perspective.height(250)] == pytest.approx([35, 80], rel=0.04)
-    height = perspective.height_below(head=120)
-    assert perspective.height(120 + height) == pytest.approx(height)
+    line = fit_line(FEET, HEIGHTS * np.where(np.arange(300) < 60, 1.6, 1))
+    assert np.polyval(line, [100, 250]) == pytest.approx([35, 80], rel=0.04)
 
 
-def test_one_row_says_nothing_about_the_others():
-    perspective = fitted([100] * 50, [40] * 50)
-    assert perspective.surprise(100, 70) > 5
-    assert perspective.surprise(200, 70) < 1
+def test_few_people_one_row_or_no_one_line_say_nothing():
+    assert fit_line(FEET[:9], HEIGHTS[:9]) is None
+    assert fit_line(np.full(50, 100.0), np.full(50, 40.0)) is None
+    assert fit_line(FEET, HEIGHTS * np.tile([1, 2], 150)) is None
 
 
-def test_nothing_is_surprising_before_anybody_has_passed():
-    assert not fitted([], []).known
-    assert fitted([], []).surprise(100, 500) == 0
+def test_a_pigeon_is_doubted_and_a_child_is_not():
+    def at(feet, height):
+        return Detection(np.array([0, feet - height, 20, height]), 0.8, (300, 300))
+
+    *_, (child, pigeon) = in_perspective([list(map(at, FEET, HEIGHTS)), [at(250, 55), at(250, 25)]])
+    assert child.score == 0.8 and pigeon.score < 0.5

@@ -30,7 +30,7 @@ def test_large_frames():
         return image.repeat(8, axis=0).repeat(8, axis=1)
 
     path = WALK[::5]
-    for mask, x in zip(segment([enlarge(frame) for frame in film(path, shadow=0.6)]), path):
+    for mask, x in zip(segment([enlarge(frame) for frame in film(path, shadow=0.6)], 5), path):
         assert iou(mask, enlarge(figure(x))) > 0.95
 
 

@@ -4,9 +4,11 @@ import imageio.v3 as iio
 import numpy as np
 import pytest
 
-from labkit.video import Video, write_video
-from tests.xuhogg.tracking.scenes import overlaps
+from labkit.video import Video
+from tests.xuhogg.tracking.scenes import overlaps, save
 from xuhogg.__main__ import main
+from xuhogg.detector.outputs import HEAT
+from xuhogg.detector.storage import load_detector, save_detector
 from xuhogg.model import fit_paper
 from xuhogg.storage import save_model
 from xuhogg.synthetic.camera import Camera
@@ -17,16 +19,9 @@ from xuhogg.walks import find_walks
 FILM = Film([Walker(frames=50)], Camera(101, 161, zoom=2), fps=30)
 
 
-def save(path, frames):
-    with write_video(path, 30) as add:
-        for frame in frames:
-            add(frame)
-    return str(path)
-
-
 @pytest.fixture(scope="module")
 def clip(tmp_path_factory):
-    return save(tmp_path_factory.mktemp("clip") / "a wälk.mp4", FILM)
+    return save(tmp_path_factory.mktemp("clip") / "a wälk.mp4", FILM, fps=30)
 
 
 def assert_tracked(out):
@@ -58,6 +53,26 @@ def test_a_model_of_ones_own(clip, tmp_path):
     save_model(tmp_path / "own.npz", model)
     assert main(["track", clip, "--model", str(tmp_path / "own.npz"), "--out", str(tmp_path)]) == 0
     assert_tracked(tmp_path)
+
+
+def test_another_detectors_boxes_are_linked_and_scored(clip, tmp_path, capsys):
+    rows = [(t + 1, 1, *(FILM.boxes(t)[0] + (1, 1, 0, 0)), 1) for t in range(50)]
+    np.savetxt(truth := str(tmp_path / "gt.txt"), rows, "%g", ",")
+    np.savetxt(boxes := str(tmp_path / "det.txt"), rows[:20] + rows[26:], "%g", ",")
+    options = "--detections", boxes, "--truth", truth, "--no-overlay"
+    assert main(["track", clip, "--out", str(tmp_path / "out"), *options]) == 0
+    assert_tracked(tmp_path / "out")
+    assert not (tmp_path / "out/overlay.mp4").exists()
+    words = capsys.readouterr().out.split("switches")[1].split()
+    assert float(words[0]) > 0.9 and float(words[1]) > 0.9
+
+
+def test_a_detector_of_ones_own_is_used(clip, tmp_path, capsys):
+    blind = load_detector()
+    blind["head.b"][HEAT] = -100
+    save_detector(path := str(tmp_path / "blind.npz"), blind)
+    assert main(["track", clip, "--detector", path, "--out", str(tmp_path)]) == 1
+    assert "no walker" in capsys.readouterr().err
 
 
 def test_no_walker_is_said_plainly_and_harms_no_earlier_result(tmp_path, capsys):

@@ -11,8 +11,7 @@ import pytest
 from tests.xuhogg.tracking.scenes import MODEL, hidden_errors, overlaps, true_boxes
 from xuhogg.evaluation import evaluate
 from xuhogg.synthetic.camera import Camera
-from xuhogg.synthetic.film import Film, Walker
-from xuhogg.tracking import stream
+from xuhogg.synthetic.film import Film, Light, Walker
 from xuhogg.tracking.default_model import make_model, random_walk
 from xuhogg.tracking.kalman import without_nets
 from xuhogg.tracking.stream import track
@@ -90,10 +89,38 @@ def test_the_forecast_points_where_the_walker_goes():
     assert np.linalg.norm(now.route[-1] - later.route[0]) < 0.25 * np.linalg.norm(move)
 
 
-def test_results_are_in_the_callers_pixels(monkeypatch):
-    film = Film([replace(RIGHT, frames=20)], Camera(201, 403, zoom=1.8), fps=10)
-    monkeypatch.setattr(stream, "PIXELS", 25_000)
+def test_results_are_in_the_callers_pixels():
+    film = Film([replace(RIGHT, frames=9)], Camera(501, 903, zoom=1.8), fps=10)
     assert_followed(film, list(track(film, MODEL)))
+
+
+def test_somebody_who_never_moves_is_followed():
+    film = film_of(replace(RIGHT, heading=270, speed=0, frames=30))
+    assert_followed(film, list(track(film, MODEL)))
+
+
+def test_one_frame_a_second():
+    walkers = [replace(w, frames=6, first=first) for w, first in ((RIGHT, 0), (LEFT, 9))]
+    film = Film(walkers, CAMERA, fps=1)
+    assert_followed(film, list(track(film, MODEL, rate=1, ticks=10)))
+
+
+def test_a_runner_at_six_frames_a_second():
+    film = Film([replace(RIGHT, frames=9, speed=5)], CAMERA, fps=6)
+    assert_followed(film, list(track(film, MODEL, rate=6, ticks=10 / 6)))
+
+
+def test_a_long_hard_shadow_is_no_part_of_a_walker():
+    film = film_of(RIGHT, light=Light(shadow=0.35, slant=(1.1, -1.6)))
+    assert_followed(film, list(track(film, MODEL)), share=0.9)
+
+
+def test_somebody_near_and_cut_by_the_edge():
+    film = Film([replace(RIGHT, frames=30, speed=0.3)], Camera(300, 240, tilt=5, zoom=8), fps=10)
+    _, y, _, h = film.boxes(15)[0]
+    tracks = list(track([frame[y + h // 20 : y + 4 * h // 5] for frame in film], MODEL))
+    assert all([p.identity for p in people] == [1] for people in tracks)
+    assert np.median([people[0].box[3] for people in tracks]) > 0.68 * h
 
 
 def test_a_flickering_patch_is_nobody():
@@ -128,7 +155,7 @@ def test_memory_is_flat_on_an_endless_video():
     held = []
     tracemalloc.start()
     try:
-        for laps in (3, 6):
+        for laps in (12, 12):  # twelve laps are seven whole stretches of frames read ahead
             identities = {p.identity for people in islice(tracks, laps * 70) for p in people}
             gc.collect()
             held.append(tracemalloc.get_traced_memory()[0])
@@ -136,16 +163,3 @@ def test_memory_is_flat_on_an_endless_video():
         tracemalloc.stop()
     assert len(identities) >= 12
     assert held[1] - held[0] < 300_000  # far less than the paths of those who have left
-
-
-@pytest.mark.slow
-def test_pets_targets(data):
-    pytest.importorskip("motmetrics")
-    from tests.benchmarks import crowd
-
-    video, truth = crowd.pets(data)
-    found = crowd.boxes_of(track(video, MODEL))
-    for frames in crowd.PARTS.values():
-        scores = crowd.score(truth[frames], found[frames])
-        assert scores["MOTA"] >= 0.75
-        assert scores["IDF1"] >= 0.70

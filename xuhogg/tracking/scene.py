@@ -1,0 +1,80 @@
+"""The empty scene, from the parts of each frame where the tracker has found nobody."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from xuhogg.background import difference, median_image
+from xuhogg.morphology import dilate, opening
+from xuhogg.shadows import NOISE
+from xuhogg.tracking.hindsight import Person
+from xuhogg.tracking.light import light_gain, relit
+from xuhogg.tracking.subtraction import threshold_for
+from xuhogg.tracking.zones import zones
+
+RESTLESS = 0.4  # of the time: a pixel that is changed so often is a clock, a screen or leaves
+ON, AROUND = 0.3, 4  # the room in a zone that holds a person, and in one that holds their shadow
+LEARNT = 0.25  # the share of a lasting change that one update takes in
+
+
+@dataclass
+class Scene:
+    background: np.ndarray  # RGB, uint8 (H, W, 3)
+    unknown: np.ndarray  # bool (H, W): never seen without a person, or never the same twice
+    noise: float  # the usual difference from the background, in grey levels
+    earlier: np.ndarray  # the frame of the last update
+
+    def is_unlike(self, frame: np.ndarray, people: Sequence[Person]) -> bool:
+        """Whether, people apart, the frame shows something, and that is not the background."""
+        free = ~zones(people, frame.shape, room=2)[::8, ::8]
+        seen, known = (image[::8, ::8, 1][free] for image in (frame, self.background))
+        if free.mean() < 0.3 or max(seen.std(), known.std()) < 3 * self.noise:
+            return False
+        return bool(min(seen.std(), known.std()) > 1 and np.corrcoef(seen, known)[0, 1] < 0.4)
+
+    def update(self, frame: np.ndarray, people: Sequence[Person]) -> None:
+        """What has changed, keeps still and is nobody, is scenery: a door, a parked car."""
+        covered = zones(people, frame.shape, AROUND)
+        frame = relit(frame, light_gain(self.background, frame))
+        still = difference(frame, self.earlier) < threshold_for(self.noise) / 2
+        changed = difference(frame, self.background) > 2 * self.noise
+        at = np.unravel_index(np.flatnonzero(changed & still & ~covered), covered.shape)
+        self.background[at] = (1 - LEARNT) * self.background[at] + LEARNT * frame[at] + 0.5
+        self.earlier = frame
+
+
+def empty_scene(sample: Sequence[np.ndarray], people: Sequence[Sequence[Person]]) -> Scene:
+    """From frames spread over a video, and the people in each."""
+    on, around = (
+        np.array([zones(p, sample[0].shape, room) for p in people]) for room in (ON, AROUND)
+    )
+    # Keep clear of their shadows too, wherever that leaves a frame to go by.
+    covered = on | (around & ~around.all(axis=0))
+    rough = median_image(sample[:: len(sample) // 8 + 1])
+    sample = [relit(frame, light_gain(rough, frame)) for frame in sample]
+    background = uncovered_median(sample, covered)
+    differences = [difference(frame, background) for frame in sample]
+    noise = max(float(np.median([d[::8, ::8] for d in differences])), NOISE)
+    changes, views = np.zeros((2, *background.shape[:2]), np.uint8)
+    for d, busy in zip(differences, covered):
+        changes += (d > threshold_for(noise)) & ~busy
+        views += ~busy
+    restless = opening(changes > np.maximum(RESTLESS * views, 3), 1, 0)
+    return Scene(background, (views == 0) | dilate(restless, 2, 2), noise, sample[0])
+
+
+def uncovered_median(sample: Sequence[np.ndarray], covered: np.ndarray) -> np.ndarray:
+    """Each pixel's median over the frames in which it is not covered, or over all if it always is.
+
+    Covered values become 255 and 0 in turn, which leaves the middle of the others where it was.
+    """
+    odd, ever_seen, images = np.zeros_like(covered[0]), ~covered.all(axis=0), []
+    for frame, people in zip(sample, covered):
+        people = people & ever_seen
+        odd = odd ^ people
+        white, kept = (
+            (np.uint8(255) * m).repeat(3).reshape(frame.shape) for m in (people & odd, ~people)
+        )
+        images.append(frame & kept | white)
+    return median_image(images)
