@@ -18,7 +18,7 @@ def commands() -> str:
     for package in PACKAGES:
         parts.append(f"## {package}")
         for name in importlib.import_module(f"{package}.__main__").COMMANDS:
-            module = importlib.import_module(f"{package}.commands.{name}")
+            module = importlib.import_module(f"{package}.commands.{name.replace('-', '_')}")
             narrow = functools.partial(argparse.HelpFormatter, width=80)
             parser = argparse.ArgumentParser(
                 f"{package} {name}", description=module.__doc__, formatter_class=narrow

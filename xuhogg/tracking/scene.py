@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from PIL import Image
 
 from xuhogg.background import difference, median_image
 from xuhogg.morphology import dilate, opening
@@ -15,6 +16,7 @@ from xuhogg.tracking.zones import zones
 
 RESTLESS = 0.4  # of the time: a pixel that is changed so often is a clock, a screen or leaves
 ON, AROUND = 0.3, 4  # the room in a zone that holds a person, and in one that holds their shadow
+FLAT = 12  # grey levels: a view that varies less cannot be told from another
 LEARNT = 0.25  # the share of a lasting change that one update takes in
 
 
@@ -28,10 +30,12 @@ class Scene:
     def is_unlike(self, frame: np.ndarray, people: Sequence[Person]) -> bool:
         """Whether, people apart, the frame shows something, and that is not the background."""
         free = ~zones(people, frame.shape, room=2)[::8, ::8]
-        seen, known = (image[::8, ::8, 1][free] for image in (frame, self.background))
-        if free.mean() < 0.3 or max(seen.std(), known.std()) < 3 * self.noise:
+        seen, known = (block_means(image)[free] for image in (frame, self.background))
+        if free.mean() < 0.3 or max(seen.std(), known.std()) < FLAT:
             return False
-        return bool(min(seen.std(), known.std()) > 1 and np.corrcoef(seen, known)[0, 1] < 0.4)
+        return bool(
+            min(seen.std(), known.std()) > FLAT / 4 and np.corrcoef(seen, known)[0, 1] < 0.4
+        )
 
     def update(self, frame: np.ndarray, people: Sequence[Person]) -> None:
         """What has changed, keeps still and is nobody, is scenery: a door, a parked car."""
@@ -44,16 +48,20 @@ class Scene:
         self.earlier = frame
 
 
+def block_means(image: np.ndarray) -> np.ndarray:
+    return np.asarray(Image.fromarray(image[..., 1]).reduce(8))
+
+
 def empty_scene(sample: Sequence[np.ndarray], people: Sequence[Sequence[Person]]) -> Scene:
     """From frames spread over a video, and the people in each."""
     on, around = (
         np.array([zones(p, sample[0].shape, room) for p in people]) for room in (ON, AROUND)
     )
-    # Keep clear of their shadows too, wherever that leaves a frame to go by.
     covered = on | (around & ~around.all(axis=0))
-    rough = median_image(sample[:: len(sample) // 8 + 1])
-    sample = [relit(frame, light_gain(rough, frame)) for frame in sample]
-    background = uncovered_median(sample, covered)
+    background, clear = uncovered_median(sample, on), uncovered_median(sample, covered)
+    # Beside somebody who stands, the median holds their shadow. Fewer frames are clear of that.
+    shaded = opening(clear[..., 1] * np.float32(0.85) > background[..., 1], 1, 1)
+    background[shaded] = clear[shaded]
     differences = [difference(frame, background) for frame in sample]
     noise = max(float(np.median([d[::8, ::8] for d in differences])), NOISE)
     changes, views = np.zeros((2, *background.shape[:2]), np.uint8)
@@ -67,14 +75,14 @@ def empty_scene(sample: Sequence[np.ndarray], people: Sequence[Sequence[Person]]
 def uncovered_median(sample: Sequence[np.ndarray], covered: np.ndarray) -> np.ndarray:
     """Each pixel's median over the frames in which it is not covered, or over all if it always is.
 
-    Covered values become 255 and 0 in turn, which leaves the middle of the others where it was.
+    Covered values become 0 and 255 in turn, which leaves the middle of the others where it was.
     """
     odd, ever_seen, images = np.zeros_like(covered[0]), ~covered.all(axis=0), []
     for frame, people in zip(sample, covered):
         people = people & ever_seen
         odd = odd ^ people
         white, kept = (
-            (np.uint8(255) * m).repeat(3).reshape(frame.shape) for m in (people & odd, ~people)
+            (np.uint8(255) * m).repeat(3).reshape(frame.shape) for m in (people & ~odd, ~people)
         )
         images.append(frame & kept | white)
     return median_image(images)

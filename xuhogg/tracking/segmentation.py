@@ -38,7 +38,7 @@ class MovingCameraError(InputError):
     """Raised where the frames are known, but not their file."""
 
     def __init__(self, seconds: float) -> None:
-        super().__init__(f"the camera moves, at {seconds:.0f} s; film from a tripod or a shelf")
+        super().__init__(f"the camera moves ({seconds:.1f} s in); film from a tripod or a shelf")
 
 
 @dataclass(frozen=True)

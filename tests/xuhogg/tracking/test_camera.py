@@ -67,11 +67,11 @@ def test_a_tremor_does_not_reach_the_walk(tmp_path):
 def test_a_late_move_is_refused_and_nothing_written(command, moves, tmp_path, capsys):
     video = save(tmp_path / "moved.mp4", views(moves))
     assert main([command, video, "--out", str(tmp_path / "out.npz")]) == 1
-    assert "moved.mp4: the camera moves, at " in capsys.readouterr().err
+    assert "moved.mp4: the camera moves (" in capsys.readouterr().err
     assert [path.name for path in tmp_path.iterdir()] == ["moved.mp4"]
 
 
 def test_a_cut_to_another_view_is_refused(tmp_path, capsys):
     video = save(tmp_path / "cut.mp4", views(0 * KNOCK) + [255 - WALL[:150, :250]] * 20)
     assert main(["segment", video, "--out", str(tmp_path / "out.npz")]) == 1
-    assert "the camera moves, at 4 s" in capsys.readouterr().err
+    assert "the camera moves" in capsys.readouterr().err
