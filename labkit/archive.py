@@ -92,19 +92,33 @@ def load_model(path: Path | str, system: str) -> dict[str, np.ndarray]:
 
 
 def require(
-    path: Path | str, arrays: Mapping[str, np.ndarray], shapes: Mapping[str, tuple[int | None, ...]]
+    path: Path | str,
+    arrays: Mapping[str, np.ndarray],
+    shapes: Mapping[str, tuple[int | str | None, ...]],
+    least: float = -np.inf,
+    most: float = np.inf,
 ) -> None:
-    """Refuse a file that lacks real numbers of these shapes. None stands for any length."""
+    """Refuse a file that lacks real numbers of these shapes, from `least` to `most`.
+
+    In a shape, None stands for any length, and a letter for one length wherever it appears.
+    """
+    lengths: dict[str, int] = {}
     for name, shape in shapes.items():
         if name not in arrays:
             raise InputError(f"{path}: has no array named {name!r}")
         array = arrays[name]
-        fits = array.ndim == len(shape) and all(n in (None, m) for n, m in zip(shape, array.shape))
-        if not fits or array.dtype.kind not in "biuf":
-            wanted = str(shape).replace("None", "any")
+        for letter, length in zip(shape, array.shape):
+            if isinstance(letter, str):
+                lengths.setdefault(letter, length)
+        wanted = tuple(lengths.get(n) if isinstance(n, str) else n for n in shape)
+        fits = all(n in (None, m) for n, m in zip(wanted, array.shape))
+        if not fits or array.ndim != len(shape) or array.dtype.kind not in "biuf":
             raise InputError(
-                f"{path}: {name!r} is {array.dtype} of shape {array.shape}, not numbers {wanted}"
+                f"{path}: {name!r} is {array.dtype} of shape {array.shape}, "
+                f"not numbers {str(wanted).replace('None', 'any')}"
             )
+        if (array < least).any() or (array > most).any():
+            raise InputError(f"{path}: the model is damaged: {name!r} is out of range")
 
 
 def _require_finite(path: Path | str, arrays: Mapping[str, Any]) -> None:

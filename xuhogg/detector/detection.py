@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from PIL import Image
 
+from labkit.boxes import cut_to_image
 from xuhogg.boundary import outline
-from xuhogg.detector.boxes import cut_to_image
 from xuhogg.regions import find_regions
 from xuhogg.spline import curve, fit_spline
 

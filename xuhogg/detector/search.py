@@ -7,11 +7,12 @@ from functools import cached_property
 import numpy as np
 from PIL import Image
 
+from labkit.boxes import cut_to_image
 from labkit.resize import resize
 from xuhogg.detector import outputs as out
-from xuhogg.detector.boxes import cut_to_image, suppress
 from xuhogg.detector.detection import FINE, SMOOTH, Detection, silhouette_logits
 from xuhogg.detector.net import Weights, infer
+from xuhogg.detector.suppression import suppress
 
 PIXELS = 250_000  # in the pyramid's base, at most
 FAINTEST = 0.2  # cells with less heat are not read

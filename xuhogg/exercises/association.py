@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from labkit.boxes import iou
 from labkit.course import exercise
-from xuhogg.detector.boxes import iou
 from xuhogg.tracking.assignment import assign
 from xuhogg.tracking.metrics import Frame, match
 

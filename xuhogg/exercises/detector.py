@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from labkit.boxes import iou
 from labkit.course import exercise
 from xuhogg.detector import layers, loss, optimiser
-from xuhogg.detector.boxes import iou
 from xuhogg.detector.outputs import sigmoid
 
 # By size: the shape of x, the shape of K, and the stride.

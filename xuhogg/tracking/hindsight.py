@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from xuhogg.detector.boxes import areas, centres, cut_to_image
+from labkit.boxes import areas, around, centres, cut_to_image
 
 SMOOTHING = 0.2  # seconds either side, for a box's centre
 STRIDE = 0.5  # the same for its size: a whole stride
@@ -79,7 +79,7 @@ def bridge(path: dict[int, Sighting], end: int, expected: np.ndarray, found: np.
         box, share = path[step].box, (step - start) / (end - start)
         size = box[2:] * (found[3] / expected[3]) ** share
         centre = centres(box) + share * (centres(found) - centres(expected))
-        path[step] = path[step].moved(box, np.concatenate([centre - size / 2, size]))
+        path[step] = path[step].moved(box, around(centre, size))
 
 
 def steady_box(path: dict[int, Sighting], step: int, rate: float) -> np.ndarray:
@@ -96,7 +96,7 @@ def steady_box(path: dict[int, Sighting], step: int, rate: float) -> np.ndarray:
         return np.linalg.solve(weighted @ X + np.diag([0, 1e-3]), weighted @ values)[0]
 
     size = np.exp(value_now(np.log(boxes[:, 2:]), STRIDE))
-    return np.concatenate([value_now(centres(boxes), SMOOTHING) - size / 2, size])
+    return around(value_now(centres(boxes), SMOOTHING), size)
 
 
 def is_vouched_for(path: dict[int, Sighting], step: int, rate: float) -> bool:

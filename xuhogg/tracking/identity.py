@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from xuhogg.detector.boxes import areas, centres, cut_to_image
+from labkit.boxes import areas, centres, cut_to_image
 from xuhogg.tracking.colours import likeness
 from xuhogg.tracking.hindsight import bridge
 from xuhogg.tracking.walker import Walker

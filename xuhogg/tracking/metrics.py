@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xuhogg.detector.boxes import areas, cut_to_image, iou
+from labkit.boxes import areas, cut_to_image, iou
 from xuhogg.tracking.assignment import assign
 from xuhogg.tracking.hindsight import Person
 

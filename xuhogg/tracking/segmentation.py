@@ -10,8 +10,8 @@ from itertools import islice
 import numpy as np
 from PIL import Image
 
+from labkit.boxes import areas, intersections
 from labkit.errors import InputError
-from xuhogg.detector.boxes import areas, intersections
 from xuhogg.detector.search import shrink
 from xuhogg.people import find_people
 from xuhogg.regions import Region, fill_holes, find_regions

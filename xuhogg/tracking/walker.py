@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from xuhogg.detector.boxes import centres
+from labkit.boxes import centres
 from xuhogg.eigenshapes import align
 from xuhogg.following import Follower, advance, follow
 from xuhogg.model import Model

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image, ImageDraw
 
-from xuhogg.detector.boxes import centres, cut_to_image
+from labkit.boxes import centres, cut_to_image
 from xuhogg.spline import curve
 from xuhogg.tracking.hindsight import Person
 

@@ -5,10 +5,11 @@ import pytest
 from hypothesis import given
 
 import xuhogg
+from labkit.boxes import iou
 from tests.xuhogg.detector.test_gradients import seeds
 from tests.xuhogg.scenes import iou as mask_iou
 from xuhogg.detector import DEFAULT_DETECTOR, outputs
-from xuhogg.detector.boxes import iou, suppress
+from xuhogg.detector.suppression import suppress
 from xuhogg.detector.targets import make_targets
 from xuhogg.spline import fill_spline
 from xuhogg.synthetic import Camera, Film, Walker

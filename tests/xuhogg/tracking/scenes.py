@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from labkit.boxes import iou
 from labkit.video import write_video
-from xuhogg.detector.boxes import iou
 from xuhogg.spline import fill_spline
 from xuhogg.storage import load_model
 from xuhogg.synthetic.camera import Camera

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from xuhogg.detector.boxes import iou
+from labkit.boxes import iou
 from xuhogg.tracking.metrics import DISTRACTOR, score
 
 IMAGE = 200, 200

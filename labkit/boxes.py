@@ -1,7 +1,5 @@
 """Boxes, as rows of x, y, w, h."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 
@@ -34,14 +32,6 @@ def cut_to_image(boxes: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     return np.concatenate([low, high - low], axis=-1)
 
 
-def suppress(boxes: np.ndarray, scores: np.ndarray, overlap: float) -> Iterator[np.ndarray]:
-    """Non-maximum suppression: the best box claims all that it overlaps; then the best of the rest.
-
-    Yields each group's indices, with its best first.
-    """
-    left = np.argsort(-scores, kind="stable")
-    while len(left):
-        claimed = iou(boxes[left[:1]], boxes[left])[0] > overlap
-        claimed[0] = True
-        yield left[claimed]
-        left = left[~claimed]
+def around(centre: np.ndarray, size: np.ndarray) -> np.ndarray:
+    """The boxes with these centres and sizes, (..., 2) each."""
+    return np.concatenate([np.asarray(centre) - np.asarray(size) / 2, size], axis=-1)
