@@ -41,7 +41,7 @@ def opened(path: Path | str) -> Iterator[zipfile.ZipFile]:
     try:
         with zipfile.ZipFile(existing_file(path)) as archive:
             yield archive
-    except (InputError, MemoryError):
+    except InputError, MemoryError:
         raise
     except Exception as error:  # damage surfaces as a dozen kinds of error from zip, zlib and NumPy
         raise InputError(f"{path}: not a readable .npz file of arrays ({error})") from None

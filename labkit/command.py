@@ -8,11 +8,9 @@ import os
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import NoReturn, TypeVar
+from typing import NoReturn
 
 from labkit.errors import InputError
-
-T = TypeVar("T")
 
 
 class Parser(argparse.ArgumentParser):
@@ -86,7 +84,7 @@ def positive(text: str) -> float:
     return float(text)
 
 
-def progress(items: Iterable[T], what: str, total: int | None = None) -> Iterable[T]:
+def progress[T](items: Iterable[T], what: str, total: int | None = None) -> Iterable[T]:
     """Show a bar while `items` are used, on a terminal only, and leave no trace of it."""
     from tqdm import tqdm
 

@@ -141,7 +141,7 @@ def _describe(path: Path) -> dict[str, Any]:
     try:
         with closing(read_frames(name, input_params=LOCAL_ONLY, output_params=FIRST_VIDEO)) as it:
             return next(it)
-    except (OSError, RuntimeError):
+    except OSError, RuntimeError:
         raise InputError(f"{path}: the video cannot be decoded; it may be damaged") from None
 
 

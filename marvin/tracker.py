@@ -77,7 +77,7 @@ class Tracker:
         save_model(Path(path), "marvin", {**self.net.arrays(), "method": np.array(self.method)})
 
     @classmethod
-    def load(cls, path: str | Path, seed: int = 0, rate: float | None = None) -> "Tracker":
+    def load(cls, path: str | Path, seed: int = 0, rate: float | None = None) -> Tracker:
         """A tracker that knows what the saved one had learned, and has seen no frame yet."""
         arrays = load_model(Path(path), "marvin")
         method = str(arrays.pop("method", ""))

@@ -39,12 +39,12 @@ class Region:
         x, y, w, h = self.box
         return x == 0 or y == 0 or x + w == shape[1] or y + h == shape[0]
 
-    def shared(self, other: "Region") -> tuple[int, int]:
+    def shared(self, other: Region) -> tuple[int, int]:
         """How many columns and how many rows the two boxes share; negative across a gap."""
         (x, y, w, h), (X, Y, W, H) = self.box, other.box
         return min(x + w, X + W) - max(x, X), min(y + h, Y + H) - max(y, Y)
 
-    def padded(self, margin: int, shape: tuple[int, ...]) -> "Region":
+    def padded(self, margin: int, shape: tuple[int, ...]) -> Region:
         """The same pixels in a window wider by `margin` all round, as far as the image allows."""
         x, y, w, h = self.box
         top, left = max(y - margin, 0), max(x - margin, 0)

@@ -34,7 +34,7 @@ class Chapter:
     notebook: dict
 
     @classmethod
-    def read(cls, path: Path) -> "Chapter":
+    def read(cls, path: Path) -> Chapter:
         notebook = json.loads(path.read_text(encoding="utf-8"))
         for cell in notebook["cells"]:
             cell["source"] = "".join(cell["source"])

@@ -64,7 +64,7 @@ def _plain(value: Any) -> Any:
 def _array_difference(got: Any, want: np.ndarray, tolerance: float, what: str) -> str | None:
     try:
         got = np.asarray(got).astype(complex)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return f"{what} should be {'an array of numbers' if want.ndim else 'a number'}."
     exact = want.dtype.kind in "biu"  # masks, labels and indices are right or wrong
     want = want.astype(complex)

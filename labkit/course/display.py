@@ -69,7 +69,7 @@ def play(frames: Iterable[np.ndarray], fps: float = 12, zoom: int = 1) -> None:
     display.display({"image/gif": gif, "text/plain": "<animation>"}, raw=True)
 
 
-def animate(figure: "Figure", update: Callable, steps: Iterable, fps: float = 10) -> None:
+def animate(figure: Figure, update: Callable, steps: Iterable, fps: float = 10) -> None:
     """Loop a figure, calling `update(step)` to change it before each frame."""
     frames = []
     for step in steps:
@@ -79,7 +79,7 @@ def animate(figure: "Figure", update: Callable, steps: Iterable, fps: float = 10
     play(frames, fps)
 
 
-def slider(draw: Callable[..., "Figure"], start: dict | None = None, **values: Sequence) -> None:
+def slider(draw: Callable[..., Figure], start: dict | None = None, **values: Sequence) -> None:
     """Show the figure that `draw(name=value, ...)` returns, with a slider for each name.
 
     A slider starts at its middle value, unless `start` gives it another. The book has an
@@ -114,7 +114,7 @@ def slider(draw: Callable[..., "Figure"], start: dict | None = None, **values: S
     display(ipywidgets.VBox([*sliders.values(), picture]))
 
 
-def _pixels(figure: "Figure") -> np.ndarray:
+def _pixels(figure: Figure) -> np.ndarray:
     """Render the figure as RGB, and stop the notebook from also showing it as a still."""
     import matplotlib.pyplot as plt
     from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -125,7 +125,7 @@ def _pixels(figure: "Figure") -> np.ndarray:
     return np.array(canvas.buffer_rgba())[..., :3]
 
 
-def _png(figure: "Figure") -> bytes:
+def _png(figure: Figure) -> bytes:
     import imageio.v3 as iio
 
     return iio.imwrite("<bytes>", _pixels(figure), extension=".png")

@@ -54,7 +54,7 @@ class Probe:
         try:
             with np.errstate(all="ignore"):
                 return evaluate(self.loss, self.params | {self.name: shaped})
-        except (ArithmeticError, ValueError, AssertionError):
+        except ArithmeticError, ValueError, AssertionError:
             return np.nan
 
     def line(self, entries: slice | int, direction: np.ndarray | float = 1.0) -> Line:

@@ -99,14 +99,14 @@ class Report:
             return "Gradient check passed."
         return "Gradient check FAILED: nothing could be checked. Try another point."
 
-    def plot_steps(self, name: str | None = None) -> "Figure":
+    def plot_steps(self, name: str | None = None) -> Figure:
         """Plot error against step size for a parameter, by default the worst. Calls the loss."""
         from labkit.gradient.plots import plot_steps
 
         finding, probe, comparison = self.measured(name)
         return plot_steps(probe, comparison, entry(finding.name, comparison.worst))
 
-    def plot_entries(self, name: str | None = None) -> "Figure":
+    def plot_entries(self, name: str | None = None) -> Figure:
         """Plot a map of the wrong entries of a parameter, by default the worst."""
         from labkit.gradient.plots import plot_entries
 

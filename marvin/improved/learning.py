@@ -34,7 +34,7 @@ class Memory:
     b: np.ndarray  # (C, frequencies): how they vary with the target
     colours: np.ndarray  # (2, BINS): see colours.py
 
-    def blend(self, other: "Memory", share: float) -> None:
+    def blend(self, other: Memory, share: float) -> None:
         """Fade what is here, to give `other` this share of the whole."""
         for mine, theirs in (self.S, other.S), (self.b, other.b), (self.colours, other.colours):
             mine -= theirs  # in three steps, so that no large array is made

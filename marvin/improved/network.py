@@ -26,7 +26,7 @@ class Network:
     taught: Memory  # the teacher's frames alone
 
     @classmethod
-    def first(cls, W: np.ndarray, new: Memory) -> "Network":
+    def first(cls, W: np.ndarray, new: Memory) -> Network:
         return cls(descend(W, new, steps=20), new, deepcopy(new))
 
     def teach(self, new: Memory) -> None:

@@ -28,13 +28,13 @@ class Stretches:
     trust: np.ndarray  # (L,)
     targets: np.ndarray  # (L, K, 17), NaN after the end of a walk
 
-    def take(self, rows: np.ndarray) -> "Stretches":
+    def take(self, rows: np.ndarray) -> Stretches:
         return Stretches(*(array[rows] for array in vars(self).values()))
 
     def first_patterns(self) -> np.ndarray:
         return make_patterns(self.window, self.rhythm[:, :2], self.trust)
 
-    def after(self, states: np.ndarray) -> "Stretches":
+    def after(self, states: np.ndarray) -> Stretches:
         """The rest of each stretch, once `states`, (L, 17), have been forecast for its start."""
         window = slide(self.window, states)
         return Stretches(window, self.rhythm[:, 1:], self.trust, self.targets[:, 1:])

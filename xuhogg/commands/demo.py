@@ -92,7 +92,7 @@ def draw(
     masks: Sequence[np.ndarray],
     walks: Sequence[Walk],
     later_walks: Sequence[Walk],
-) -> "list[Figure]":
+) -> list[Figure]:
     from xuhogg import figures
 
     arrows = list(DIRECTIONS)

@@ -3,7 +3,7 @@
 import numpy as np
 
 Window = tuple[slice, slice]
-Real = float | np.ndarray
+type Real = float | np.ndarray
 
 
 def cones(ends: np.ndarray, radii: np.ndarray, shape: tuple[int, int]) -> tuple[Window, np.ndarray]:

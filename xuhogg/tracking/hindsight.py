@@ -26,7 +26,7 @@ class Sighting:
     route: np.ndarray  # (K, 2): the forecast path of the centre
     forecast: np.ndarray  # (40, 2): the outline forecast at the end of that path
 
-    def moved(self, old: np.ndarray, new: np.ndarray) -> "Sighting":
+    def moved(self, old: np.ndarray, new: np.ndarray) -> Sighting:
         """Shifted and scaled, in the way that takes the box `old` to the box `new`."""
 
         def carry(points: np.ndarray) -> np.ndarray:
@@ -52,16 +52,16 @@ class Person:
     def arrays(self) -> list[np.ndarray]:
         return [self.box, self.controls, self.route, self.forecast]
 
-    def with_arrays(self, arrays: list[np.ndarray]) -> "Person":
+    def with_arrays(self, arrays: list[np.ndarray]) -> Person:
         box, controls, route, forecast = arrays
         return replace(self, box=box, controls=controls, route=route, forecast=forecast)
 
-    def scaled(self, factors: np.ndarray) -> "Person":
+    def scaled(self, factors: np.ndarray) -> Person:
         """In an image `factors` (2,) times as wide and as high."""
         arrays = [(a.reshape(-1, 2) * factors).reshape(a.shape) for a in self.arrays()]
         return self.with_arrays(arrays)
 
-    def toward(self, later: "Person", share: float) -> "Person":
+    def toward(self, later: Person, share: float) -> Person:
         """`share` of the way from this frame to a later one."""
         arrays = [a + share * (b - a) for a, b in zip(self.arrays(), later.arrays())]
         return self.with_arrays(arrays)

@@ -26,14 +26,14 @@ class Assignment:
     students: list[Student]
 
     @classmethod
-    def read(cls, folder: Path) -> "Assignment":
+    def read(cls, folder: Path) -> Assignment:
         path = folder / MANIFEST
         if not path.exists():
             raise InputError(f"{folder}: is not a folder that `labkit assign` made")
         try:
             saved = json.loads(existing_file(path).read_bytes())
             return cls(folder, dict(saved["points"]), [Student(**s) for s in saved["students"]])
-        except (ValueError, KeyError, TypeError):
+        except ValueError, KeyError, TypeError:
             raise InputError(f"{path}: is damaged; assign again into a new folder") from None
 
     def manifest(self) -> str:

@@ -32,7 +32,7 @@ def read_submission(path: Path) -> Submission:
             if key or cell["cell_type"] == "code":
                 cells.append((str(key) if key else None, "".join(cell["source"])))
         made_for = notebook.get("metadata", {}).get("labkit", {}).get("student")
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+    except ValueError, KeyError, TypeError, AttributeError, RecursionError:
         return Submission(path, [], fault=f"{path.name} is not a readable notebook")
     return Submission(path, cells, str(made_for or ""))
 
