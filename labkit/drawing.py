@@ -1,6 +1,9 @@
-"""Lines and numbers drawn straight into an (H, W, 3) frame; Matplotlib is too slow for video."""
+"""Lines and numbers, drawn in place on an (H, W, 3) frame. Points are x, y."""
+
+from functools import lru_cache
 
 import numpy as np
+from PIL import Image, ImageDraw
 
 Colour = tuple[int, int, int]
 
@@ -15,27 +18,19 @@ PALETTE: list[Colour] = [
     (255, 255, 255),
 ]
 
-# The digits 0 to 9, each three pixels wide.
-FONT = (
-    "###  #  ### ### # # ### ### ### ### ### ",
-    "# # ##    #   # # # #   #     # # # # # ",
-    "# #  #  ### ### ### ### ###   # ### ### ",
-    "# #  #  #     #   #   # # #   # # #   # ",
-    "### ### ### ###   # ### ###   # ### ### ",
-)
-GLYPHS = np.array([[mark == "#" for mark in row] for row in FONT]).reshape(5, 10, 4)
-
 
 def draw_path(frame: np.ndarray, points: np.ndarray, colour: Colour, closed: bool = True) -> None:
-    """Join (N, 2) points, given as x, y. Whatever falls outside the frame is left out."""
-    z = np.asarray(points, float) @ (1, 1j)  # as x + iy, one call serves both
-    if closed:
-        z = np.concatenate([z, z[:1]])
-    along = np.concatenate([[0], np.abs(z[1:] - z[:-1]).cumsum()])
-    pen = _pen(frame)
-    dabs = min(int(along[-1] / max(pen - 1, 1)) + 1, 100_000)  # a wide pen needs fewer
-    z = np.interp(np.arange(dabs + 1) * (along[-1] / dabs), along, z)
-    _stamp(frame, z.real, z.imag, pen, colour)
+    """Join (N, 2) points. Whatever falls outside the frame is left out."""
+    points = np.floor(np.clip(points, -1e5, 1e5)).astype(int)
+    width = 1 + min(frame.shape[:2]) // 400
+    left, top = corner = np.maximum(points.min(axis=0) - width, 0)
+    patch = frame[top:, left:][
+        : np.ptp(points[:, 1]) + 3 * width, : np.ptp(points[:, 0]) + 3 * width
+    ]
+    mask = Image.new("L", patch.shape[1::-1])  # only the patch: a whole 1080p frame is slow
+    line = np.vstack([points, points[:1]] if closed else [points]) - corner
+    ImageDraw.Draw(mask).line(line.ravel().tolist(), fill=255, width=width)
+    patch[np.unravel_index(np.flatnonzero(np.asarray(mask) > 0), patch.shape[:2])] = colour
 
 
 def draw_box(frame: np.ndarray, x: float, y: float, w: float, h: float, colour: Colour) -> None:
@@ -43,21 +38,14 @@ def draw_box(frame: np.ndarray, x: float, y: float, w: float, h: float, colour: 
 
 
 def draw_number(frame: np.ndarray, x: float, y: float, number: int, colour: Colour) -> None:
-    """Write a whole number with its top left corner at x, y."""
-    rows, columns = np.nonzero(GLYPHS[:, [int(digit) for digit in str(number)]].reshape(5, -1))
-    size = _pen(frame) + 1
-    _stamp(frame, x + size * (columns + 0.5), y + size * (rows + 0.5), size, colour)
+    """Write a whole number with its top left corner at x, y, or on the frame's top or left edge."""
+    mask = _text_mask(str(number), 12 + len(frame) // 70)
+    patch = frame[max(int(y), 0) :, max(int(x), 0) :][: len(mask), : mask.shape[1]]
+    patch[mask[: len(patch), : patch.shape[1]]] = colour
 
 
-def _pen(frame: np.ndarray) -> int:
-    """A line width that looks the same at any frame size."""
-    return 1 + min(frame.shape[:2]) // 400
-
-
-def _stamp(frame: np.ndarray, x: np.ndarray, y: np.ndarray, size: int, colour: Colour) -> None:
-    """Paint a square of `size` pixels around each x, y."""
-    dy, dx = np.divmod(np.arange(size * size)[:, None], size)
-    i = np.floor(y - (size - 1) / 2).astype(int) + dy
-    j = np.floor(x - (size - 1) / 2).astype(int) + dx
-    inside = (i >= 0) & (i < frame.shape[0]) & (j >= 0) & (j < frame.shape[1])
-    frame[i[inside], j[inside]] = colour
+@lru_cache
+def _text_mask(text: str, size: int) -> np.ndarray:
+    image = Image.new("L", (size * len(text), size))
+    ImageDraw.Draw(image).text((1, 0), text, 255, font_size=size, anchor="lt", stroke_width=0.3)
+    return np.asarray(image) > 127

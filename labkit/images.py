@@ -5,6 +5,7 @@ import warnings
 from pathlib import Path
 
 import numpy as np
+from PIL import Image, ImageOps
 
 from labkit.errors import InputError
 from labkit.files import existing_file
@@ -39,33 +40,16 @@ def check_size(path: Path, height: int, width: int) -> None:
 
 def read_image(path: Path | str) -> np.ndarray:
     """One image as (H, W, 3) uint8, turned as its EXIF tag says."""
-    import imageio.v3 as iio
-
     path = existing_file(path)
     try:
-        # An open file, because imageio takes some names for URLs, cameras or zip members.
-        with path.open("rb") as file, warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            with iio.imopen(file, "r", plugin="pillow") as image:
-                check_size(path, *image.properties(index=0).shape[:2])
-                # Converting 16-bit grey to RGB would clip it rather than scale it.
-                deep = image.metadata(index=0)["mode"].startswith("I")
-                mode = None if deep else "RGB"
-                pixels = image.read(index=0, mode=mode)  # type: ignore[call-arg]
-                orientation = image.metadata(index=0, exclude_applied=False).get("Orientation")
+        with warnings.catch_warnings(action="ignore"), Image.open(path) as image:
+            check_size(path, image.height, image.width)
+            upright = ImageOps.exif_transpose(image)
+            if not upright.mode.startswith("I"):
+                return np.array(upright.convert("RGB"))
+            # Pillow would clip 16-bit grey and not scale it. Rounding up keeps a mask of 0 and 1.
+            return np.dstack([np.ceil(np.array(upright) / 257).astype(np.uint8)] * 3)
     except InputError:
         raise
     except Exception:  # each of Pillow's decoders fails in its own way
         raise InputError(f"{path}: not a readable image; it may be damaged or cut short") from None
-    if deep:  # rounding up keeps a mask of 0 and 1
-        pixels = np.dstack([np.ceil(pixels / 257).astype(np.uint8)] * 3)
-    return np.ascontiguousarray(_upright(pixels, orientation))
-
-
-def _upright(pixels: np.ndarray, orientation: int | None) -> np.ndarray:
-    """Apply EXIF's orientation; imageio's `rotate` mirrors grey and palette images wrongly."""
-    if orientation in (5, 6, 7, 8):
-        pixels = pixels.swapaxes(0, 1)
-    if orientation in (2, 3, 6, 7):
-        pixels = pixels[:, ::-1]
-    return pixels[::-1] if orientation in (3, 4, 7, 8) else pixels

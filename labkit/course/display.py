@@ -1,15 +1,20 @@
 """Source listings, sliders and animations that work both in Jupyter and in the book."""
 
+# Imported on first use: commands and the grader need none of them, and may not have IPython.
+__lazy_modules__ = ["IPython.display", "matplotlib.figure", "matplotlib.pyplot"]
+
 import inspect
+import io
 import os
 import textwrap
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import matplotlib.pyplot as plt
 import numpy as np
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from IPython.display import display
+from matplotlib.figure import Figure
+from PIL import Image
 
 # Okabe and Ito's colours, which stay distinct to colour-blind readers.
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#666666"]
@@ -18,8 +23,6 @@ BOOK_VARIABLE = "LABKIT_BOOK"  # set while the book is built: its pages have no 
 
 def use_style() -> None:
     """Give every figure from here on the book's look."""
-    import matplotlib.pyplot as plt
-
     plt.rcParams.update(
         {
             "figure.figsize": (8, 3.2),
@@ -38,8 +41,6 @@ def use_style() -> None:
 
 
 def show_markdown(text: str) -> None:
-    from IPython.display import display
-
     display({"text/markdown": text, "text/plain": text}, raw=True)
 
 
@@ -53,20 +54,14 @@ def show_source(*things: Any) -> None:
 
 def play(frames: Iterable[np.ndarray], fps: float = 12, zoom: int = 1) -> None:
     """Loop images of one size: RGB or grey, as uint8, bool, or floats from 0 to 1."""
-    import imageio.v3 as iio
-    from IPython import display
-
     images = []
     for frame in frames:
         if frame.dtype != np.uint8:
             frame = (255 * np.clip(frame, 0, 1)).astype(np.uint8)
-        rgba = np.full(
-            (*frame.shape[:2], 4), 255, np.uint8
-        )  # with alpha, a quicker palette is used
-        rgba[..., :3] = np.atleast_3d(frame)[..., :3]
-        images.append(rgba.repeat(zoom, 0).repeat(zoom, 1))
-    gif = iio.imwrite("<bytes>", images, extension=".gif", duration=1000 / fps, loop=0)
-    display.display({"image/gif": gif, "text/plain": "<animation>"}, raw=True)
+        image = Image.fromarray(frame.repeat(zoom, 0).repeat(zoom, 1)).convert("RGB")
+        images.append(image.quantize(method=Image.Quantize.FASTOCTREE))
+    gif = _encoded(images[0], "gif", append_images=images[1:], duration=1000 / fps, loop=0)
+    display({"image/gif": gif, "text/plain": "<animation>"}, raw=True)
 
 
 def animate(figure: Figure, update: Callable, steps: Iterable, fps: float = 10) -> None:
@@ -93,9 +88,7 @@ def slider(draw: Callable[..., Figure], start: dict | None = None, **values: Seq
         return
 
     import ipywidgets
-    from IPython.display import display
 
-    picture = ipywidgets.Image(value=_png(draw(**start)), layout={"width": "fit-content"})
     sliders = {
         name: ipywidgets.SelectionSlider(
             options=[(f"{v:.4g}" if isinstance(v, float) else str(v), v) for v in options],
@@ -106,9 +99,13 @@ def slider(draw: Callable[..., Figure], start: dict | None = None, **values: Seq
         for name, options in values.items()
     }
 
-    def redraw(_: Any) -> None:
-        picture.value = _png(draw(**{name: control.value for name, control in sliders.items()}))
+    picture = ipywidgets.Image(layout={"width": "fit-content"})
 
+    def redraw(_: Any = None) -> None:
+        figure = draw(**{name: control.value for name, control in sliders.items()})
+        picture.value = _encoded(Image.fromarray(_pixels(figure)), "png")
+
+    redraw()
     for control in sliders.values():
         control.observe(redraw, "value")
     display(ipywidgets.VBox([*sliders.values(), picture]))
@@ -116,7 +113,6 @@ def slider(draw: Callable[..., Figure], start: dict | None = None, **values: Seq
 
 def _pixels(figure: Figure) -> np.ndarray:
     """Render the figure as RGB, and stop the notebook from also showing it as a still."""
-    import matplotlib.pyplot as plt
     from matplotlib.backends.backend_agg import FigureCanvasAgg
 
     plt.close(figure)
@@ -125,7 +121,7 @@ def _pixels(figure: Figure) -> np.ndarray:
     return np.array(canvas.buffer_rgba())[..., :3]
 
 
-def _png(figure: Figure) -> bytes:
-    import imageio.v3 as iio
-
-    return iio.imwrite("<bytes>", _pixels(figure), extension=".png")
+def _encoded(image: Image.Image, kind: str, **options: Any) -> bytes:
+    file = io.BytesIO()
+    image.save(file, kind, **options)
+    return file.getvalue()

@@ -39,7 +39,7 @@ def test_no_command_loads_a_heavy_library_just_to_show_its_help(package):
 import importlib, sys
 from {package}.__main__ import COMMANDS
 for name in COMMANDS:
-    importlib.import_module("{package}.commands." + name)
+    importlib.import_module("{package}.commands." + name.replace("-", "_"))
 print(*sys.modules)"""
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     others = {"marvin", "xuhogg"} - {package}
