@@ -37,7 +37,7 @@ def check_replaceable(path: Path, kind: str) -> None:
 
 @contextmanager
 def opened(path: Path | str) -> Iterator[zipfile.ZipFile]:
-    """An .npz, for reading. Whatever goes wrong in the block is blamed on the file."""
+    """An .npz, for reading. Any error in the block is reported as damage to the file."""
     try:
         with zipfile.ZipFile(existing_file(path)) as archive:
             yield archive

@@ -1,4 +1,4 @@
-"""The one error that users are meant to see."""
+"""The error that commands print as one line, with no traceback."""
 
 
 class InputError(ValueError):

@@ -1,4 +1,4 @@
-"""Writing results so that a failure leaves the disk as it was."""
+"""Atomic writes: a failure leaves the disk as it was."""
 
 import os
 from collections.abc import Iterable, Iterator

@@ -7,8 +7,8 @@ def image_shift(before: np.ndarray, after: np.ndarray) -> tuple[float, float]:
     """The (dx, dy), in pixels, that carries RGB frame `before` onto `after`.
 
     A shift multiplies the spectrum by a ramp of phase. With the magnitudes divided out only the
-    ramp is left, and its inverse transform is a spike at the shift. So the many fine edges of a
-    room outvote one large, bright person.
+    ramp is left, and its inverse transform is a spike at the shift. Every frequency counts alike,
+    so the many fine edges of a room outweigh one large, bright person.
     """
     step = max(1, before.shape[1] // 160)
     grey = np.array([before[::step, ::step, 1], after[::step, ::step, 1]], np.float32)

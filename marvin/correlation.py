@@ -8,16 +8,13 @@ K = 16  # a kernel's side
 
 
 class Level:
-    """One scale of the pyramid: A (4, H, W), and its spectrum, which outlasts many kernels."""
+    """One scale of the pyramid: A (4, H, W), and its spectrum, which every kernel can reuse."""
 
     def __init__(self, A: np.ndarray) -> None:
         self.A = A
-        self.size = fast_length(A.shape[1]), fast_length(A.shape[2])
-        if self.size != A.shape[1:]:  # the FFT would pad for us, but one row at a time
-            A = np.pad(A, [(0, 0), (0, self.size[0] - A.shape[1]), (0, self.size[1] - A.shape[2])])
+        self.size = fast_length(A.shape[1]), fast_length(A.shape[2])  # padded with zeros
         # With norm="ortho" NumPy keeps float32 throughout, which halves the work.
-        rows = np.fft.rfft(A, axis=2, norm="ortho")
-        self.spectrum = np.fft.fft(rows, axis=1, norm="ortho", out=rows)
+        self.spectrum = np.fft.rfft2(A, self.size, norm="ortho")
 
 
 def correlate(level: Level, W: np.ndarray) -> np.ndarray:
@@ -29,33 +26,25 @@ def correlate(level: Level, W: np.ndarray) -> np.ndarray:
 
 
 def filtered_spectrum(level: Level, W: np.ndarray) -> np.ndarray:
-    """The spectrum of Ā: one product at each frequency."""
-    kernel = W.astype(level.A.dtype)
-    return level.spectrum * kernel_spectrum(kernel.tobytes(), kernel.dtype, level.size)
+    """The spectrum of Ā, by the correlation theorem: one product at each frequency."""
+    return level.spectrum * kernel_spectrum(W.astype(level.A.dtype), level.size)
 
 
 def transform_back(level: Level, product: np.ndarray) -> np.ndarray:
-    """Invert a spectrum, using it up, and cut off where the kernel wraps round the image's edge."""
+    """The inverse transform, less the places where the kernel wraps round the image's edge."""
     _, height, width = level.A.shape
-    rows = np.fft.ifft(product, axis=-2, norm="ortho", out=product)[..., : height - K + 1, :]
-    return np.fft.irfft(rows, level.size[1], axis=-1, norm="ortho")[..., : width - K + 1]
+    return np.fft.irfft2(product, level.size, norm="ortho")[..., : height - K + 1, : width - K + 1]
 
 
-@lru_cache(maxsize=8)
-def kernel_spectrum(kernel: bytes, dtype: np.dtype, size: tuple[int, int]) -> np.ndarray:
-    """The conjugate spectrum of W, padded to `size`: (4, size[0], size[1] // 2 + 1).
-
-    It changes only when the net learns. W comes as bytes so that the cache can compare it.
-    """
-    rows = np.frombuffer(kernel, dtype).reshape(-1, K)
-    down, across = waves(size[0], dtype), waves(size[1], dtype)[: size[1] // 2 + 1]
-    # Only 16 rows and columns are not zero, so two matrix products are cheaper than an FFT.
-    return down @ (rows @ across.T).reshape(-1, K, len(across))
+def kernel_spectrum(W: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+    """The conjugate of `np.fft.rfft2(W, size)`. For 16x16 numbers, two products are quicker."""
+    rows, columns = size
+    return dft_matrix(rows, W.dtype) @ W @ dft_matrix(columns, W.dtype)[: columns // 2 + 1].T
 
 
-@lru_cache(maxsize=32)
-def waves(n: int, dtype: np.dtype) -> np.ndarray:
-    """exp(+2πi·k·t / n) for frequency k and tap t: (n, 16). The + makes it a correlation."""
+@lru_cache
+def dft_matrix(n: int, dtype: np.dtype) -> np.ndarray:
+    """exp(+2πi·k·t / n) for frequency k and tap t: (n, 16). The + conjugates the spectrum."""
     turns = np.outer(np.arange(n), np.arange(K)) / n
     return np.exp(2j * np.pi * turns).astype(np.result_type(dtype, np.complex64))
 

@@ -5,45 +5,38 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure, FigureBase
+from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from labkit.resize import resize
 from marvin.method import Head, View
-from marvin.pyramid import CHANNELS, normalise, pyramid, yuvd
+from marvin.pyramid import CHANNELS, normalise, pyramid, to_yuv, yuvd
 from marvin.tracker import working_shape
 
 MEANINGS = ("brightness", "blue less Y", "red less Y", "motion")
 
 
 def draw_pyramid(frame: np.ndarray, previous: np.ndarray, figure: Figure | None = None) -> Figure:
-    """Fig. 2: an RGB frame, and its four channels at each scale. D needs the frame before."""
+    """Fig. 2: an RGB frame, and its four channels at both scales. D needs the frame before."""
     figure = figure or Figure(figsize=(11, 2.9), layout="constrained")
     shape = working_shape(*frame.shape[:2])
-    previous_Y = yuvd(resize(previous, *shape))[0]
-    levels = pyramid(normalise(yuvd(resize(frame, *shape), previous_Y)))
+    previous_Y = to_yuv(resize(previous, *shape))[0]
+    fine, coarse = pyramid(normalise(yuvd(resize(frame, *shape), previous_Y)), scales=2)
     axes = figure.subplots(1, 5)
     show(axes[0], frame, "RGB")
     axes[0].set_anchor("N")
     for channel, ax in enumerate(axes[1:]):
         title = f"{CHANNELS[channel]}: {MEANINGS[channel]}"
-        show(ax, mosaic([level[channel] for level in levels]), title, cmap="gray")
+        show(ax, mosaic(fine[channel], coarse[channel]), title, cmap="gray")
         ax.set_anchor("N")
         ax.set_frame_on(False)
     return figure
 
 
-def mosaic(images: Sequence[np.ndarray], gap: int = 4) -> np.ndarray:
-    """The first image with the smaller ones in a row below it. The rest is NaN, drawn blank."""
-    first, *others = images
-    height, width = first.shape
-    canvas = np.full((height + gap + height // 2, width), np.nan)
-    canvas[:height] = first
-    left = 0
-    for image in others:
-        canvas[height + gap :, left:][: image.shape[0], : image.shape[1]] = image
-        left += image.shape[1] + gap
-    return canvas
+def mosaic(fine: np.ndarray, coarse: np.ndarray, gap: int = 4) -> np.ndarray:
+    """One image above a smaller one. The rest is NaN, which is drawn blank."""
+    margins = (gap, 0), (0, fine.shape[1] - coarse.shape[1])
+    return np.vstack([fine, np.pad(coarse, margins, constant_values=np.nan)])
 
 
 def draw_learning_curve(
@@ -78,20 +71,16 @@ def draw_weights(frame: np.ndarray, head: Head, view: View, figure: Figure | Non
     picture, saliency = above.subplots(1, 2)
     extent = (0, frame.shape[1], frame.shape[0], 0)
     show(picture, frame, f"confidence {head.confidence:.2f}", extent=extent)
-    corner = head.x - head.width / 2, head.y - head.height / 2
-    picture.add_patch(Rectangle(corner, head.width, head.height, fill=False, ec="yellow", lw=2))
+    picture.add_patch(
+        Rectangle(head.box[:2], head.width, head.height, fill=False, ec="yellow", lw=2)
+    )
     show(saliency, view.saliency, "saliency", extent=extent, cmap="magma", vmin=0, vmax=1)
-    draw_kernels(below, view)
+    axes = below.subplots(1, len(view.kernels))
+    for ax, kernel, c, name in zip(axes, view.kernels, view.weights, view.names):
+        limit = np.abs(kernel).max() or 1  # each on its own scale, with zero at mid-grey
+        show(ax, kernel, f"{name}\n{c:.2f}", cmap="gray", vmin=-limit, vmax=limit)
     below.suptitle("each channel's weight c and kernel W")
     return figure
-
-
-def draw_kernels(figure: FigureBase, view: View) -> None:
-    """Each kernel on its own grey scale, with zero at mid-grey."""
-    axes = np.atleast_1d(figure.subplots(1, len(view.kernels)))
-    for ax, kernel, c, name in zip(axes, view.kernels, view.weights, view.names):
-        limit = np.abs(kernel).max() or 1
-        show(ax, kernel, f"{name}\n{c:.2f}", cmap="gray", vmin=-limit, vmax=limit)
 
 
 def show(ax: Axes, image: np.ndarray, title: str, **style: Any) -> None:

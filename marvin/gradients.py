@@ -1,4 +1,4 @@
-"""Eqs. 6-7 set beside the cost that they claim to descend, for `marvin gradcheck`."""
+"""Gradient checks for `marvin gradcheck`: eqs. 6-7 against the cost of eqs. 4-5."""
 
 from collections.abc import Iterator, Mapping
 from functools import partial

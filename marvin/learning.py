@@ -1,4 +1,4 @@
-"""Eqs. 4-7: push the wrong winner down and the true position up, until the truth wins."""
+"""Eqs. 4-7, online gradient descent: lower the wrong winner, and raise the true position."""
 
 import math
 
@@ -38,7 +38,7 @@ def patch(levels: list[Level], unit: Unit) -> np.ndarray:
 
 
 def pull(A: np.ndarray, weights: Weights, target: float) -> Weights:
-    """One term of eqs. 6-7, without η: −∂(½e²)/∂weights for the unit over the patch A."""
+    """The negative gradient −∂(½e²)/∂weights of the unit over patch A: a term of eqs. 6-7."""
     hidden = g(np.sum(weights.W * A, axis=(1, 2)))  # g(Ā), (4,)
     output = g(weights.c @ hidden + weights.c0)  # g(X)
     e = target - output

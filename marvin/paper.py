@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from labkit.archive import require
+from labkit.archive import LARGEST, require
 from labkit.errors import InputError
 from marvin.correlation import K, Level
 from marvin.learning import ETA, learn
@@ -12,11 +12,12 @@ from marvin.method import Head, Pair, View
 from marvin.pyramid import CHANNELS, normalise, pyramid, yuvd
 from marvin.saliency import Weights, at, centre, g, random_weights, saliency, winner
 
-LARGEST = 1e9  # for a rate or a weight: far past any use, and far short of overflow in float32
-
 
 class PaperMethod:
-    """Looks at each frame afresh, and learns only when it is corrected."""
+    """Searches each frame afresh, and learns only when it is corrected.
+
+    A `Tracker` checks the input, and resizes it: positions here are in the small image's pixels.
+    """
 
     def __init__(self, seed: int = 0, eta: float = ETA) -> None:
         if not 0 < eta <= LARGEST:
@@ -28,6 +29,7 @@ class PaperMethod:
         self.X: list[np.ndarray] = []
 
     def step(self, image: np.ndarray, shift: Pair | None = None) -> Head:
+        """Find the head in (H, W, 3) RGB, 0..255. A `shift` says that the camera has turned."""
         # While the camera turns, everything differs from the last frame: D would be all noise.
         A = yuvd(image, self.previous_Y if shift is None else None)
         self.previous_Y = A[0]
@@ -39,7 +41,7 @@ class PaperMethod:
         return Head(*centre(m), confidence, width=side, height=side)
 
     def correct(self, x: float, y: float, size: Pair | None = None) -> None:
-        """The size is not used: eq. 5 chooses the scale."""
+        """Learn that the head in the last image is at (x, y). Eq. 5 chooses its size."""
         self.weights, _ = learn(self.levels, self.weights, x, y, self.eta)
 
     def view(self) -> View:
@@ -61,7 +63,4 @@ class PaperMethod:
 
     def restore(self, path: Path, arrays: dict[str, np.ndarray]) -> None:
         require(path, arrays, {"W": (4, K, K), "c": (4,), "c0": ()})
-        W, c, c0 = (arrays[key].astype(float) for key in ("W", "c", "c0"))
-        if max(np.abs(W).max(), np.abs(c).max(), abs(c0)) > LARGEST:
-            raise InputError(f"{path}: the model's weights have diverged")
-        self.weights = Weights(W, c, c0)
+        self.weights = Weights(*(arrays[key].astype(float) for key in ("W", "c", "c0")))

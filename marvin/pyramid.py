@@ -6,7 +6,7 @@ CHANNELS = ("Y", "U", "V", "D")
 # The kernel spans 16 and 32 pixels. At 64 it is mostly background, which a saccade changes.
 SCALES = 2
 
-# Luminance and the two colour differences, as analogue television defines them.
+# Analogue television's YUV.
 RGB_TO_YUV = np.array(
     [[0.299, 0.587, 0.114], [-0.147, -0.289, 0.436], [0.615, -0.515, -0.100]], dtype=np.float32
 )
@@ -18,13 +18,17 @@ SPREAD = 1 / 8
 FLOOR = np.array([32, 16, 16, 32], dtype=np.float32)
 
 
+def to_yuv(image: np.ndarray) -> np.ndarray:
+    """(H, W, 3) RGB → (3, H, W): the luminance Y, and the colour differences U and V."""
+    return (RGB_TO_YUV @ image.reshape(-1, 3).T).reshape(3, *image.shape[:2])
+
+
 def yuvd(image: np.ndarray, previous_Y: np.ndarray | None = None) -> np.ndarray:
     """(H, W, 3) RGB in 0..255 → (4, H, W) float32: Y, U, V and D = |Y − previous_Y|.
 
     D is zero when there is no earlier frame to compare with.
     """
-    height, width, _ = image.shape
-    Y, U, V = (RGB_TO_YUV @ image.reshape(-1, 3).T).reshape(3, height, width)
+    Y, U, V = to_yuv(image)
     D = np.zeros_like(Y) if previous_Y is None else np.abs(Y - previous_Y)
     return np.stack([Y, U, V, D], dtype=np.float32)
 

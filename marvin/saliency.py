@@ -28,7 +28,7 @@ class Unit(NamedTuple):
 
 
 def random_weights(rng: np.random.Generator, size: float = 0.001, c: float = 1.0) -> Weights:
-    """Small random kernels, and the same trust `c` in each channel.
+    """Small random kernels, and the same weight `c` for each channel.
 
     Eq. 7 is proportional to c, so kernels behind a c near zero would hardly learn.
     """
@@ -37,9 +37,7 @@ def random_weights(rng: np.random.Generator, size: float = 0.001, c: float = 1.0
 
 def combine(A_bar: np.ndarray, c: np.ndarray, c0: np.ndarray) -> np.ndarray:
     """Eq. 2: X = c_Y·g(Ȳ) + c_U·g(Ū) + c_V·g(V̄) + c_D·g(D̄) + c_0. (4, h, w) → (h, w)."""
-    hidden = g(A_bar).reshape(len(c), -1)
-    X = c.astype(hidden.dtype) @ hidden + float(c0)
-    return X.reshape(A_bar.shape[1:])
+    return np.tensordot(c.astype(A_bar.dtype), g(A_bar), axes=1) + float(c0)
 
 
 def saliency(levels: list[Level], weights: Weights) -> list[np.ndarray]:

@@ -1,23 +1,16 @@
-"""A scripted teacher: it shows the head once, then corrects the tracker whenever it strays."""
+"""The supervised protocol: give the tracker the first box, and correct it whenever it strays."""
 
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
-from marvin.method import Head, Pair
+from labkit.boxes import centres
+from marvin.method import Head
+from marvin.tracker import Tracker
 
 TOO_FAR = 10.0  # pixels of a 160x120 frame
-
-
-class Pupil(Protocol):
-    """A `Tracker`, or a rival with the same two methods."""
-
-    def step(self, frame: np.ndarray) -> Head: ...
-
-    def correct(self, x: float, y: float, size: Pair | None = None) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -43,7 +36,7 @@ class Score:
 
 
 def follow(
-    tracker: Pupil, frames: Iterable[np.ndarray], boxes: Iterable[np.ndarray], teach: bool = True
+    tracker: Tracker, frames: Iterable[np.ndarray], boxes: Iterable[np.ndarray], teach: bool = True
 ) -> Iterator[Result]:
     """Track through `frames`, given each one's true (x, y, w, h), or NaNs if there is none.
 
@@ -54,21 +47,17 @@ def follow(
     for frame, box in zip(frames, boxes):
         head = tracker.step(frame)
         height, width = frame.shape[:2]
-        x, y, w, h = map(float, box)
-        x, y = x + w / 2, y + h / 2
+        (x, y), (w, h) = centres(np.asarray(box)).tolist(), map(float, box[2:])
         error = math.hypot((head.x - x) * 160 / width, (head.y - y) * 120 / height)
         if not (0 <= x <= width and 0 <= y <= height):  # absent, or mostly out of view
-            yield Result(frame, box, head, math.nan, corrected=False)
-        elif not started:
+            error = math.nan
+        elif not started:  # an untaught net's guess means nothing, so report what it is told
             tracker.correct(x, y, size=(w, h))
-            started = True
-            # An untaught net's guess means nothing, so report what it was told.
-            yield Result(frame, box, Head(x, y, 1.0, w, h), math.nan, corrected=False)
-        elif teach and error > TOO_FAR:
+            head, error, started = Head(x, y, 1.0, w, h), math.nan, True
+        corrected = teach and error > TOO_FAR
+        if corrected:
             tracker.correct(x, y, size=(w, h))
-            yield Result(frame, box, head, error, corrected=True)
-        else:
-            yield Result(frame, box, head, error, corrected=False)
+        yield Result(frame, box, head, error, corrected)
 
 
 def score(results: Iterable[Result]) -> Score:

@@ -1,5 +1,7 @@
 """`marvin.Tracker`: either method, on frames of any size, in the caller's own pixels."""
 
+__lazy_modules__ = ["marvin.improved"]  # the paper's path runs without it
+
 import math
 from pathlib import Path
 
@@ -8,8 +10,9 @@ import numpy as np
 from labkit.archive import load_model, save_model
 from labkit.errors import InputError
 from labkit.resize import resize
+from marvin.improved import ImprovedMethod
 from marvin.learning import ETA
-from marvin.method import Head, Method, Pair, View
+from marvin.method import Head, Pair, View
 from marvin.paper import PaperMethod
 
 METHODS = ("improved", "paper")
@@ -19,6 +22,9 @@ PIXELS = 120 * 160  # the paper's frame
 class Tracker:
     """Follows one head, and learns from corrections.
 
+    The default method is a discriminative correlation filter with HOG-like features and a colour
+    model. "paper" is Lee and Seung's convolutional net.
+
     >>> tracker = Tracker(seed=0)                   # or method="paper"
     >>> head = tracker.step(frame)                  # head.x, head.y, head.confidence
     >>> tracker.correct(x, y, size=(w, h))          # the truth for the frame just stepped
@@ -27,7 +33,15 @@ class Tracker:
     def __init__(self, seed: int = 0, method: str = "improved", rate: float | None = None) -> None:
         """`rate` replaces the paper's η = 0.1, in the paper's method only."""
         self.method = method
-        self.net = make_method(method, seed, rate)
+        self.net: PaperMethod | ImprovedMethod
+        if method == "paper":
+            self.net = PaperMethod(seed, ETA if rate is None else rate)
+        elif method != "improved":
+            raise InputError(f"the method must be 'improved' or 'paper', not {method!r}")
+        elif rate is not None:
+            raise InputError("only the paper's method has a learning rate to set")
+        else:
+            self.net = ImprovedMethod(seed)
         self.frame_shape: tuple[int, int] | None = None  # the last frame's height and width
         self.shape: tuple[int, int] | None = None  # what the net sees; the first frame sets it
 
@@ -86,18 +100,6 @@ class Tracker:
         tracker = cls(seed, method, rate)
         tracker.net.restore(Path(path), arrays)
         return tracker
-
-
-def make_method(name: str, seed: int, rate: float | None) -> Method:
-    if name not in METHODS:
-        raise InputError(f"the method must be 'improved' or 'paper', not {name!r}")
-    if name == "paper":
-        return PaperMethod(seed, ETA if rate is None else rate)
-    if rate is not None:
-        raise InputError("only the paper's method has a learning rate to set")
-    from marvin.improved import ImprovedMethod  # the paper's path stands without it
-
-    return ImprovedMethod(seed)
 
 
 def working_shape(height: int, width: int) -> tuple[int, int]:

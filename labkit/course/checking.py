@@ -1,4 +1,4 @@
-"""Try an answer on random inputs, smallest first, and explain the first failure."""
+"""Property-based testing: try an answer on random inputs, and explain the smallest failure."""
 
 import copy
 import inspect
@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 
 import labkit
-from labkit.course.borrowing import borrowed
-from labkit.course.compare import difference, same, shown
+from labkit.course.compare import difference, format_value, same
 from labkit.course.exercise import Exercise
+from labkit.course.forbidden_calls import forbidden_call
 
 SIZES = [1] * 6 + [2] * 6 + [3] * 4 + [4] * 4
 
@@ -34,7 +34,7 @@ class Verdict:
 
 
 def examine(exercise: Exercise, answer: Any, student: str = "", seed: int | None = None) -> Verdict:
-    """Judge `answer`, on fresh inputs unless a seed is given."""
+    """Test `answer`, on fresh inputs unless a seed is given."""
     if exercise.inputs is None:
         return _examine_number(exercise, answer, student)
     if not callable(answer):
@@ -46,14 +46,14 @@ def examine(exercise: Exercise, answer: Any, student: str = "", seed: int | None
         result = _attempt(answer, handed)
         if isinstance(result, NotImplementedError):
             return Verdict("unsolved")
-        complaint = _complaint(exercise, result, arguments) or _alteration(handed, arguments)
+        complaint = _failure(exercise, result, arguments) or _mutation(handed, arguments)
         if complaint:
             with silence():
                 hint = _known_mistake(exercise, answer, cases)
             return Verdict("wrong", _explain(exercise, complaint, hint, result, arguments))
     for arguments in cases:
         with silence():
-            function = borrowed(exercise, answer, copy.deepcopy(arguments))
+            function = forbidden_call(exercise, answer, copy.deepcopy(arguments))
         if function:
             return Verdict("wrong", f"It calls the package's `{function}`. Write that part too.")
     return Verdict("passed")
@@ -90,12 +90,12 @@ def _attempt(function: Callable, arguments: tuple) -> Any:
     except (Exception, SystemExit) as error:
         return error
     except KeyboardInterrupt as interrupt:
-        lines = [shown(f"argument {i}", value) for i, value in enumerate(arguments, 1)]
+        lines = [format_value(f"argument {i}", value) for i, value in enumerate(arguments, 1)]
         interrupt.args = ("\n".join(["Does a loop never end? It was still running on", *lines]),)
         raise
 
 
-def _complaint(exercise: Exercise, result: Any, arguments: tuple) -> str | None:
+def _failure(exercise: Exercise, result: Any, arguments: tuple) -> str | None:
     if isinstance(result, BaseException):
         frames = traceback.extract_tb(result.__traceback__)
         own = [frame for frame in frames[1:] if frame.filename == frames[1].filename]
@@ -110,7 +110,7 @@ def _complaint(exercise: Exercise, result: Any, arguments: tuple) -> str | None:
     return verdict
 
 
-def _alteration(after: tuple, before: tuple) -> str | None:
+def _mutation(after: tuple, before: tuple) -> str | None:
     for new, old in zip(after, before):
         if isinstance(old, np.ndarray) and not same(new, old, 1e-12):
             return "It changes an array that it was given, which the caller still needs. Copy it."
@@ -139,7 +139,7 @@ def _explain(
     lines += example(exercise, arguments)
     if isinstance(result, BaseException):
         return "\n".join(lines)
-    lines.append(shown("yours", result))
+    lines.append(format_value("yours", result))
     if exercise.gradient is not None:
         problem = _attempt(exercise.gradient, (result, *copy.deepcopy(arguments)))
         report = _attempt(labkit.check_gradient, problem) if isinstance(problem, tuple) else None
@@ -151,5 +151,5 @@ def _explain(
 def example(exercise: Exercise, arguments: tuple) -> list[str]:
     """Lines that show the arguments by name, and then a right result."""
     names = inspect.signature(exercise.solution).parameters
-    lines = [shown(name, value) for name, value in zip(names, arguments)]
-    return [*lines, shown("right", exercise(*copy.deepcopy(arguments)))]
+    lines = [format_value(name, value) for name, value in zip(names, arguments)]
+    return [*lines, format_value("right", exercise(*copy.deepcopy(arguments)))]

@@ -96,7 +96,7 @@ def _array_difference(got: Any, want: np.ndarray, tolerance: float, what: str) -
     return f"{what} is wrong in {len(wrong)} of {want.size} entries, first at {wrong[0].tolist()}."
 
 
-def shown(label: str, value: Any) -> str:
+def format_value(label: str, value: Any) -> str:
     """`label = value`, indented, with long arrays abridged and their rows lined up."""
     if callable(value) and hasattr(value, "__name__"):
         text = f"<function: {value.__doc__ or value.__name__}>"

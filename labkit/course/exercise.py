@@ -55,7 +55,7 @@ class Exercise:
     def values(self, student: str) -> dict[str, Any]:
         """One of each parameter's choices, always the same for this student."""
         return {
-            key: options[stable_number(student.casefold(), self.name, key) % len(options)]
+            key: options[stable_hash(student.casefold(), self.name, key) % len(options)]
             for key, options in self.choices.items()
         }
 
@@ -67,7 +67,8 @@ class Exercise:
     def stub(self, student: str = "") -> str:
         """The cell that the student fills in."""
         if self.choices:
-            return f"{self._values_comment(student)}\n{self.name} = ...  # put your number here"
+            values = ", ".join(f"{key} = {value}" for key, value in self.values(student).items())
+            return f"# Your values: {values}\n{self.name} = ...  # put your number here"
         source = self._source()
         docstring = ast.parse(source).body[0].body[0]  # type: ignore[attr-defined]
         head = "\n".join(source.splitlines()[: docstring.end_lineno])
@@ -81,10 +82,6 @@ class Exercise:
         source = source.replace(f"def {self.name}(", "def working(", 1)
         arguments = ", ".join(f"{key}={value!r}" for key, value in self.values(student).items())
         return f"{source}\n\n\n{self.name} = working({arguments})"
-
-    def _values_comment(self, student: str) -> str:
-        values = self.values(student)
-        return "# Your values: " + ", ".join(f"{key} = {value}" for key, value in values.items())
 
     def _source(self) -> str:
         """The solution's text without its decorator."""
@@ -107,7 +104,7 @@ class Exercise:
         return "\n".join(lines) + "\n\n\n" if lines else ""
 
 
-def stable_number(*words: str) -> int:
+def stable_hash(*words: str) -> int:
     """A number that depends only on the words, on every machine and version of Python."""
     return int.from_bytes(hashlib.sha256("\0".join(words).encode()).digest()[:8], "big")
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from labkit.course.checking import examine
-from labkit.course.exercise import Exercise, stable_number
-from labkit.course.names import standalone
+from labkit.course.exercise import Exercise, stable_hash
+from labkit.course.names import program_slice
 from labkit.files import writing
 
 FOLDER = Path("my_answers")
@@ -20,7 +20,7 @@ def keep(exercise: Exercise, cells: Sequence[str]) -> str:
     path = answer_path(exercise)
     if path.exists() and _edited(path):
         return f"You have edited {path}, so it stays as it is. Delete it to keep this one instead."
-    source = standalone(exercise.name, cells)
+    source = program_slice(exercise.name, cells)
     if _working_answer(exercise, source) is None:
         return "It was not kept, as it does not run alone. Put all that it needs in its own cell."
     with writing(path) as (temporary,):
@@ -36,7 +36,7 @@ def kept_answer(exercise: Exercise) -> Callable | None:
 
 def _heading(source: str) -> str:
     """A first line whose number shows later whether the rest has been edited."""
-    return f"# Yours to edit: once you do, no check will replace it. ({stable_number(source):x})"
+    return f"# Yours to edit: once you do, no check will replace it. ({stable_hash(source):x})"
 
 
 def _edited(path: Path) -> bool:

@@ -1,4 +1,4 @@
-"""Which global names a piece of Python reads and writes, and so what it needs to run alone."""
+"""Program slicing: which globals a statement reads and writes, and so what it needs to run."""
 
 import ast
 import symtable
@@ -61,7 +61,7 @@ def statements(cells: Sequence[str]) -> list[str]:
     return found
 
 
-def standalone(name: str, cells: Sequence[str]) -> str:
+def program_slice(name: str, cells: Sequence[str]) -> str:
     """A module that defines `name` as the cells last did, with its helpers and imports."""
     history = statements(cells)
     bound = [names_bound(statement) for statement in history]

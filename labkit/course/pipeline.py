@@ -1,4 +1,4 @@
-"""Run the package's real pipeline with the student's functions in place of its own."""
+"""Monkey patching: run the package's pipeline with the student's functions in place of its own."""
 
 import functools
 import sys
@@ -10,6 +10,7 @@ from unittest import mock
 
 import numpy as np
 
+from labkit.command import print_table
 from labkit.course.compare import in_form_of
 from labkit.course.exercise import Exercise
 from labkit.course.keeping import answer_path, kept_answer
@@ -33,7 +34,9 @@ def substituted(exercises: Sequence[Exercise]) -> Iterator[None]:
             target = f"{exercise.target.__module__}.{exercise.target.__qualname__}"
             rows.append((exercise.name, target, author))
         yield
-    _print_roles([row for row in rows if calls[row[0]]], calls)
+    used = [(name, target, calls[name], author) for name, target, author in rows if calls[name]]
+    print_table(("exercise", "in place of", "calls", "written by"), used)
+    print(f"\nYou wrote {sum(row[-1] == 'YOURS' for row in used)} of these {len(used)} pieces.")
 
 
 def _answer_and_author(exercise: Exercise) -> tuple[Callable | None, str]:
@@ -66,13 +69,3 @@ def _references(target: Callable) -> list[tuple[Any, str]]:
         for name, value in vars(owner).items()
         if value is target
     ]
-
-
-def _print_roles(rows: list[tuple[str, str, str]], calls: Counter[str]) -> None:
-    table = [("exercise", "in place of", "calls", "written by")]
-    table += [(name, target, str(calls[name]), author) for name, target, author in rows]
-    widths = [max(map(len, column)) for column in zip(*table)]
-    for row in table:
-        print("  ".join(cell.ljust(width) for cell, width in zip(row, widths)).rstrip())
-    yours = sum(author == "YOURS" for _, _, author in rows)
-    print(f"\nYou wrote {yours} of these {len(rows)} pieces.")

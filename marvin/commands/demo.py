@@ -68,10 +68,8 @@ def follow_alone(room: Room, tracker: Tracker) -> tuple[tuple[str, ...], list[np
     robot, frames, alone = simulated_robot(world, tracker), [], []
     moments = chain(trial(robot, world, TAUGHT, clicks=True), trial(robot, world, MINUTE))
     for moment in progress(moments, tracker.method, FPS * (TAUGHT + MINUTE)):
-        frame, head = robot.frame.copy(), robot.head
-        x, y = head.x - head.width / 2, head.y - head.height / 2
-        draw_box(frame, x, y, head.width, head.height, RED if moment.taught else YELLOW)
-        frames.append(frame)
+        frames.append(robot.frame.copy())
+        draw_box(frames[-1], *robot.head.box, colour=RED if moment.taught else YELLOW)
         alone.append((moment.error, moment.centred))
     errors, centred = np.transpose(alone[FPS * TAUGHT :])
     return (tracker.method, f"{np.median(errors):.1f}", f"{centred.mean():.0%}"), frames

@@ -9,20 +9,20 @@ from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
-from labkit.command import add_seed, count, natural, positive, print_paths, print_table
+from labkit.command import count, natural, positive, print_paths, print_table
 from labkit.errors import InputError
 from labkit.video import Video
 from marvin.commands.servo import add_mount_arguments, open_mount
-from marvin.commands.track import make_tracker
+from marvin.commands.track import add_tracker_arguments, make_tracker
 from marvin.robot.calibration import calibrate
 from marvin.robot.cameras import Playback, Webcam
-from marvin.robot.gaze import Gaze, tripod
-from marvin.robot.keeper import Keeper
+from marvin.robot.checkpoint import Checkpointer
+from marvin.robot.gaze import Gaze, fixed_gaze
 from marvin.robot.loop import Robot
 from marvin.robot.room import Room
 from marvin.robot.simulator import Simulator
 from marvin.robot.trials import simulated_robot
-from marvin.tracker import METHODS, Tracker
+from marvin.tracker import Tracker
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,14 +32,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     source("--simulate", action="store_true", help="a simulated robot in a synthetic room")
     add = parser.add_argument
     add("--out", type=Path, default=Path("marvin-live"), metavar="DIR", help="default marvin-live")
-    add("--model", type=Path, metavar="FILE", help="start from the model of an earlier run")
-    add("--method", choices=METHODS, help="default: improved, or the model's own")
-    add("--rate", type=positive, help="the learning rate of the paper's method (default 0.1)")
     add("--fps", type=count, metavar="N", help="at most N frames/s (the paper had 5)")
     add("--frames", type=count, metavar="N", help="stop after N frames")
     add("--no-window", action="store_true", help="run unseen, from --model or --infrared")
     add("--lag", type=positive, metavar="S", help="the webcam's lag in seconds; skips calibration")
-    add_seed(parser)
+    add_tracker_arguments(parser)
     add_mount_arguments(parser)
 
 
@@ -47,7 +44,7 @@ def run(args: argparse.Namespace) -> None:
     if args.infrared and not args.simulate and (args.camera is None or args.port is None):
         raise InputError("--infrared needs --simulate, or both --camera and --port")
     tracker = make_tracker(args)
-    keeper = Keeper(tracker, args.out)
+    checkpointer = Checkpointer(tracker, args.out)
     if not args.no_window:
         require_display()
     with ExitStack() as stack:
@@ -56,11 +53,11 @@ def run(args: argparse.Namespace) -> None:
         if pointer:
             pointer.mount.move((0, 0))
         try:
-            operate(robot, pointer, keeper, args.fps or fps, args, stack)
+            operate(robot, pointer, checkpointer, args.fps or fps, args, stack)
         finally:
             if robot.frames:
-                path = keeper.save()
-                rows = [("frames", robot.frames), ("lessons", robot.lessons)]
+                path = checkpointer.save()
+                rows = [("frames", robot.frames), ("corrections", robot.corrections)]
                 print_table(("method", tracker.method), rows)
                 print_paths([path])
 
@@ -81,8 +78,8 @@ def make_robot(args: argparse.Namespace, tracker: Tracker, stack: ExitStack) -> 
         return simulated_robot(world, tracker, args.infrared), world.fps
     if args.video:
         playback = Playback(Video(args.video))
-        return Robot(playback, tracker, tripod()), playback.fps
-    webcam, gaze = stack.enter_context(closing(Webcam(args.camera))), tripod()
+        return Robot(playback, tracker, fixed_gaze()), playback.fps
+    webcam, gaze = stack.enter_context(closing(Webcam(args.camera))), fixed_gaze()
     if args.port and args.lag:
         gaze = Gaze(open_mount(args, stack), args.lag)
         gaze.turn((0, 0), webcam.now() + 0.5)  # from wherever it was left
@@ -110,7 +107,7 @@ def options(gaze: Gaze) -> str:
 def operate(
     robot: Robot,
     pointer: Gaze | None,
-    keeper: Keeper,
+    checkpointer: Checkpointer,
     fps: float,
     args: argparse.Namespace,
     stack: ExitStack,
@@ -132,7 +129,7 @@ def operate(
                 window.tick()
             else:
                 robot.step()
-            keeper.save_news(robot.lessons)
+            checkpointer.save_if_changed(robot.corrections)
             if pointer:
                 pointer.mount.board.listen()
                 if robot.target is not None:

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from labkit.archive import check_replaceable
+from labkit.boxes import centres
 from labkit.command import add_seed, count, natural, positive, print_paths, print_table, progress
 from labkit.drawing import PALETTE, draw_box
 from labkit.errors import InputError
@@ -36,12 +37,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="a box for each frame, taught when the error is above 10 pixels at 160x120",
     )
-    add("--model", type=Path, metavar="FILE", help="the model.npz of an earlier run")
     add("--out", type=Path, required=True, metavar="DIR", help="the folder to write to")
-    add("--method", choices=METHODS, help="default: improved, or the model's own")
-    add("--rate", type=positive, help="the learning rate of the paper's method (default 0.1)")
     add("--start", type=natural, default=0, metavar="N", help="the first frame (default 0)")
     add("--stop", type=count, metavar="N", help="stop before this frame")
+    add_tracker_arguments(parser)
+
+
+def add_tracker_arguments(parser: argparse.ArgumentParser) -> None:
+    """The options of `make_tracker`, which `marvin live` shares."""
+    add = parser.add_argument
+    add("--model", type=Path, metavar="FILE", help="start from the model.npz of an earlier run")
+    add("--method", choices=METHODS, help="default: improved, or the model's own")
+    add("--rate", type=positive, help="the learning rate of the paper's method (default 0.1)")
     add_seed(parser)
 
 
@@ -98,7 +105,7 @@ def first_box(box: np.ndarray | None, video: Video) -> Iterator[np.ndarray]:
     """The box, if there is one, and after it no more help."""
     if box is None:
         return repeat(NO_BOX)
-    x, y = box[:2] + box[2:] / 2
+    x, y = centres(box)
     if not (0 <= x <= video.width and 0 <= y <= video.height):
         raise InputError(
             f"--box: its centre ({x:g}, {y:g}) is outside "
@@ -126,8 +133,7 @@ def true_boxes(path: Path, video: Video, span: range) -> np.ndarray:
             f"{path}: the box of frame {span[outside.argmax()]} is outside "
             f"the {video.width}x{video.height} frame of {video.path}"
         )
-    centre = corner + size / 2
-    if not ((centre >= 0) & (centre <= limit)).all(axis=1).any():
+    if not ((centres(boxes) >= 0) & (centres(boxes) <= limit)).all(axis=1).any():
         raise InputError(f"{path}: no box has its centre in the frames to be tracked")
     return boxes
 
@@ -144,9 +150,7 @@ def record(
                 f"{number},{head.x:.2f},{head.y:.2f},{head.confidence:.3f},{result.corrected:d}\n"
             )
             if not np.isnan(result.box).any():
-                x, y, w, h = result.box
-                draw_box(frame, x, y, w, h, GREEN)
-            x, y = head.x - head.width / 2, head.y - head.height / 2
-            draw_box(frame, x, y, head.width, head.height, RED if result.corrected else YELLOW)
+                draw_box(frame, *result.box, colour=GREEN)
+            draw_box(frame, *head.box, colour=RED if result.corrected else YELLOW)
             add(frame)
             yield result

@@ -158,17 +158,17 @@ peak_offset.mistake(
     "core",
     choices={"share": [0.04, 0.05, 0.06, 0.08, 0.1, 0.12], "lessons": [10, 15, 20, 25, 30]},
     hints=[
-        "What does one lesson do to the share of everything that was there before?",
-        "Each lesson multiplies the old part by `1 - share`. The rest belongs to the book.",
+        "What does one update do to the share of everything that was there before?",
+        "Each update multiplies the old part by `1 - share`. The rest belongs to the book.",
     ],
 )
 def occluder_share(share: float, lessons: int) -> float:
-    """The part of a memory that belongs to an occluder after some lessons on it."""
+    """The part of a running mean that belongs to an occluder after this many updates on it."""
     return 1 - (1 - share) ** lessons
 
 
 occluder_share.mistake("That is the head's part.", lambda share, lessons: (1 - share) ** lessons)
 occluder_share.mistake(
-    "The shares do not add: each lesson also fades the earlier ones.",
+    "The shares do not add: each update also fades the earlier ones.",
     lambda share, lessons: share * lessons,
 )

@@ -1,16 +1,8 @@
-"""Marvin, improved: the default method of `marvin.Tracker`.
+"""The default Marvin: a discriminative correlation filter, HOG-like features and a colour model.
 
-It is still eq. 1's 16x16 kernels, slid over a pyramid to make a saliency map, and learned online
-from a random start. Read the modules in this order:
-
-window     where to look, at a scale where the head is always nine cells across
-features   oriented edges, Y, U and V, each normalised by its local contrast
-learning   a cost over the whole map, its gradient, and conjugate gradient descent
-colours    how much each colour belongs to the head
-search     the saliency map, a motion prior, a sub-pixel peak, and the head's size
-network    what is remembered of the teacher's labels, and of the tracker's own
-confidence whether the winner is the head at all
-method     when to search further, and when to learn
+It is still eq. 1's 16x16 kernels, learned online from a random start. Its nearest relatives are
+SRDCF, for the penalty on the kernels' rim, and Staple, for the colour model. Read `window`,
+`features`, `learning`, `colours`, `search` and `confidence`, and then `method`, which joins them.
 """
 
 from marvin.improved.checks import gradient_cases

@@ -6,7 +6,7 @@ import numpy as np
 
 from labkit.gradient.table import Case
 from marvin.correlation import K, Level, correlate
-from marvin.improved.learning import PENALTY, gradient, lesson, target
+from marvin.improved.learning import PENALTY, desired_response, gradient, sample_statistics
 from marvin.improved.window import SIDE
 
 
@@ -25,7 +25,7 @@ def gradient_cases(
     if arrays is not None:
         W = rng.choice(arrays["W"], 2, replace=False).astype(float)
     A = rng.normal(0, 0.3, (2, SIDE, SIDE))
-    T = target(*rng.uniform(0, SIDE - K, 2))
-    memory = lesson(Level(A), T, np.zeros(0))
-    grads = {"W": gradient(W, memory.S, memory.b)}
+    T = desired_response(*rng.uniform(0, SIDE - K, 2))
+    statistics = sample_statistics(Level(A), T, np.zeros(0))
+    grads = {"W": gradient(W, statistics.S, statistics.b)}
     yield "whole map", lambda params: cost(params["W"], A, T), {"W": W}, grads

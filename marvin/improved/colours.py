@@ -1,11 +1,11 @@
-"""How much each colour belongs to the head. A head that turns or blurs keeps its colours."""
+"""The colour model: histogram back-projection. A head that turns or blurs keeps its colours."""
 
 from functools import lru_cache
 
 import numpy as np
 
 from marvin.correlation import K
-from marvin.improved.features import gaussian
+from marvin.improved.features import gaussian_matrix
 from marvin.improved.window import HEAD
 
 BINS = 8 * 16 * 16  # coarse in Y, which changes with the light, and fine in U and V
@@ -41,5 +41,5 @@ def colour_map(bins: np.ndarray, counts: np.ndarray) -> np.ndarray:
 @lru_cache(maxsize=32)
 def patch_means(n: int) -> np.ndarray:
     """The (n − 15, n) matrix of Gaussian means around the middle of each kernel's patch."""
-    means = gaussian(n, n, 0.3 * HEAD)[K // 2 - 1 : n - K // 2 + 1]
+    means = gaussian_matrix(n, n, 0.3 * HEAD)[K // 2 - 1 : n - K // 2 + 1]
     return (means[:-1] + means[1:]) / 2  # a patch of even size has its middle between two cells

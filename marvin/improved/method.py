@@ -4,149 +4,185 @@ from pathlib import Path
 
 import numpy as np
 
+from labkit.archive import require
+from labkit.errors import InputError
 from marvin.correlation import K
-from marvin.improved import saving
-from marvin.improved.confidence import PATIENCE, Judge
-from marvin.improved.features import CHANNELS, to_yuv
+from marvin.improved import settings
+from marvin.improved.colours import BINS
+from marvin.improved.confidence import ConfidenceModel
+from marvin.improved.features import CHANNELS
 from marvin.improved.ideas import Ideas
-from marvin.improved.network import Network, lesson_at
-from marvin.improved.search import Peak, find, growth, look, middle, saliency
-from marvin.improved.window import MIDDLE, Window, around, workable
+from marvin.improved.learning import Statistics, conjugate_gradients
+from marvin.improved.search import TEMPLATE, Peak, extract, find_peak, saliency, scale_change
+from marvin.improved.window import MIDDLE, SIDE, SearchWindow, clamp_size, covering
 from marvin.method import LOST, Head, Pair, View
-
-CLICK = 26.0, 34.0  # the (w, h) assumed for a head until a teacher gives one
-DOUBT = 0.45  # below this confidence, search further
-REACH = 24  # cells that the search widens by, for each frame missed
-ZOOMS = 0.8, 1.25, 0.64, 1.56, 0.5, 2.0  # how a head that has gone may have changed in size
-INTERVAL = 5  # frames between lessons while the head looks as usual
-MIRROR = 0.3  # the mirror image's share in a correction
-REPEATS = 4  # the most times that one correction is taught
-LEARNED = 0.2  # the height of peak at which it has been learned
+from marvin.pyramid import to_yuv
 
 
 class ImprovedMethod:
-    """See `marvin.method.Method`. Positions and sizes are (x, y) arrays, in the image's pixels."""
+    """Has `PaperMethod`'s interface. Positions and sizes are (x, y) arrays, in pixels."""
+
+    # The first correction sets these.
+    statistics: Statistics  # of all frames, the recent ones counting most
+    taught: Statistics  # of the teacher's frames alone
+    confidence_model: ConfidenceModel
 
     def __init__(self, seed: int = 0, ideas: Ideas | None = None) -> None:
         self.ideas = ideas or Ideas()
         self.names = CHANNELS if self.ideas.edges else CHANNELS[:3]
         rng = np.random.default_rng(seed)
-        self.start = rng.uniform(-1e-3, 1e-3, (len(self.names), K, K)).astype(np.float32)
-        self.net: Network | None = None  # until the first correction
-        self.judge = Judge(np.zeros(0), np.zeros(0))
-        self.centre, self.size = np.zeros(2), np.array(CLICK)  # where the head was last seen
-        self.located = False  # a restored model knows the head, but not where it is
-        self.due = 0.0  # a lesson is due when this reaches 1
+        self.W = rng.uniform(-1e-3, 1e-3, (len(self.names), K, K)).astype(np.float32)
+        self.centre, self.size = np.zeros(2), np.array(settings.DEFAULT_SIZE)  # as last seen
+        self.trained = self.located = False  # a restored model is trained, but not located
+        self.due = 0.0  # self-training is due when this reaches 1
 
     def step(self, image: np.ndarray, shift: Pair | None = None) -> Head:
         self.yuv, self.frame = to_yuv(image), np.array(image.shape[1::-1])
-        if self.net is None:
-            return report(self.frame / 2, self.size, 0.0)
+        if not self.trained:
+            return estimate(self.frame / 2, self.size, 0.0)
         if shift is not None:
             self.centre = (self.centre + shift).clip(0, self.frame)
-        peak = self.find(self.net, Window(self.centre, self.size))
+        peak = self.search(SearchWindow(self.centre, self.size))
         evidence, confidence = self.assess(peak)
-        if not self.located or (confidence < DOUBT and self.ideas.wide_search):
-            peak = self.search_further(self.net, peak)
+        if not self.located or (confidence < settings.DOUBT and self.ideas.wide_search):
+            peak = self.redetect(peak)
             evidence, confidence = self.assess(peak)
-        point, size = peak.point.clip(0, self.frame), peak.sight.window.size
+        point, size = peak.point.clip(0, self.frame), peak.feature_map.window.size
         if confidence < LOST:
-            self.judge.missed += 1
+            self.confidence_model.missed += 1
         else:
             self.centre, self.size, self.located = point, size, True
-            self.judge.seen(peak.face, evidence)
-            self.due += 1 / INTERVAL + 1 - confidence  # a changing head is studied more often
+            self.confidence_model.update(peak.feature_map.middle(peak.i, peak.j), evidence)
+            self.due += 1 / settings.INTERVAL + 1 - confidence  # sooner for a changing head
             if self.due >= 1:
-                self.practise(self.net, peak)
-        return report(point, size, confidence)
+                self.self_train(peak)
+        return estimate(point, size, confidence)
 
-    def search_further(self, net: Network, near: Peak) -> Peak:
-        """The winner in a wider window, if it beats the one `near` the last position."""
-        reach = REACH * (1 + self.judge.missed) if self.located else np.inf
-        windows = [around(self.centre, size, reach, self.frame) for size in self.likely_sizes()]
-        far, *others = (self.find(net, window) for window in windows)
-        for other in others:  # with so many places to try, a weak peak at another size is chance
-            _, confidence = self.assess(other)
-            if other.score > far.score and confidence >= LOST:
-                far = other
-        if far.score <= near.score:
-            return near
-        return self.find(net, Window(far.point, far.sight.window.size))  # one we can learn from
-
-    def likely_sizes(self) -> list[np.ndarray]:
-        """The pyramid's levels for a wide search. While the head is gone, others take turns."""
-        zooms = [1.0]
-        turn, resting = divmod(self.judge.missed, 2)  # a second size on every frame costs too much
-        if self.ideas.scales and self.judge.missed > PATIENCE:
-            zooms += [] if resting else [ZOOMS[(turn - 2) % len(ZOOMS)]]
-        elif not self.located:
-            zooms.extend(ZOOMS)
-        return [workable(self.size * zoom) for zoom in zooms]
-
-    def find(self, net: Network, window: Window) -> Peak:
+    def search(self, window: SearchWindow) -> Peak:
         """The winner in a window, under a prior that widens for as long as the head is missed."""
-        spread = 2 * self.size.mean() * (1 + 0.3 * self.judge.missed) if self.located else np.inf
-        sight = look(self.yuv, window, self.ideas.edges)
-        return find(sight, net.W, net.memory.colours, self.centre, spread, self.ideas)
+        missed = self.confidence_model.missed
+        spread = 2 * self.size.mean() * (1 + 0.3 * missed) if self.located else np.inf
+        feature_map = extract(self.yuv, window, self.ideas.edges)
+        return find_peak(
+            feature_map, self.W, self.statistics.colours, self.centre, spread, self.ideas
+        )
 
     def assess(self, peak: Peak) -> tuple[float, float]:
         """The evidence that this peak is the head, and our confidence in it."""
-        jumped = bool((np.abs(peak.point - self.centre) > self.size).any())
-        wary = jumped or self.judge.missed > PATIENCE
-        evidence = peak.height
+        model, evidence = self.confidence_model, peak.height
+        strict = model.missed > settings.MAX_MISSED or any(
+            abs(peak.point - self.centre) > self.size
+        )
         if self.ideas.likeness:
-            evidence *= self.judge.resemblance(peak.face, wary)
-        return evidence, self.judge.confidence(evidence, wary)
+            evidence *= model.similarity(peak.feature_map.middle(peak.i, peak.j), strict)
+        return evidence, model.confidence(evidence, strict)
 
-    def practise(self, net: Network, peak: Peak) -> None:
-        """Learn from a confident answer, and measure the head's size again."""
+    def redetect(self, near: Peak) -> Peak:
+        """Re-detection: the winner in a wider window, if it beats the one `near` the last place."""
+        reach = settings.REACH * (1 + self.confidence_model.missed) if self.located else np.inf
+        windows = [covering(self.centre, size, reach, self.frame) for size in self.likely_sizes()]
+        far, *others = map(self.search, windows)
+        for other in others:  # with so many places to try, a weak peak at another size is chance
+            if other.score > far.score and self.assess(other)[1] >= LOST:
+                far = other
+        if far.score <= near.score:
+            return near
+        return self.search(SearchWindow(far.point, far.feature_map.window.size))  # to learn from
+
+    def likely_sizes(self) -> list[np.ndarray]:
+        """The pyramid's levels for a wide search. While the head is gone, others take turns."""
+        zooms, missed = [1.0], self.confidence_model.missed
+        if self.ideas.scales and missed > settings.MAX_MISSED:
+            if missed % 2 == 0:  # a second size on every frame costs too much
+                zooms.append(settings.ZOOMS[(missed // 2 - 2) % len(settings.ZOOMS)])
+        elif not self.located:
+            zooms.extend(settings.ZOOMS)
+        return [clamp_size(self.size * zoom) for zoom in zooms]
+
+    def self_train(self, peak: Peak) -> None:
+        """Self-training: take a confident answer as a label. Then measure the head's size again."""
         self.due = 0.0
         if self.ideas.self_teaching:
-            net.practise(lesson_at(peak.sight, peak.i, peak.j), self.ideas.replay)
+            sample = peak.feature_map.statistics(peak.i, peak.j)
+            own, replay = settings.OWN_SHARE, settings.REPLAY
+            self.statistics = self.statistics.blend(sample, own * (1 - replay))
+            if self.ideas.replay:  # against drift: the small errors of our own labels add up
+                self.statistics = self.statistics.blend(self.taught, own * replay)
+            self.W = conjugate_gradients(self.W, self.statistics, steps=2)  # W is nearly right
         if self.ideas.scales:
-            patch = Window(self.centre, self.size, K, K)
-            self.size = workable(self.size * growth(self.yuv, patch, net.W, self.ideas.edges))
+            patch = SearchWindow(self.centre, self.size, K, K)
+            zoom = scale_change(self.yuv, patch, self.W, self.ideas.edges)
+            self.size = clamp_size(self.size * zoom)
 
     def correct(self, x: float, y: float, size: Pair | None = None) -> None:
         self.centre, self.located = np.array([x, y], dtype=float), True
         if size is not None:
-            self.size = workable(np.array(size, dtype=float))
-        sight = look(self.yuv, Window(self.centre, self.size), self.ideas.edges)
-        new, face = lesson_at(sight, MIDDLE, MIDDLE), middle(sight, MIDDLE, MIDDLE)
-        if self.ideas.mirror:  # a head that is turned to the left will also turn to the right
-            flipped = Window(np.array([self.frame[0] - x, y]), self.size)
-            reflection = look(self.yuv[:, :, ::-1].copy(), flipped, self.ideas.edges)
-            new.blend(lesson_at(reflection, MIDDLE, MIDDLE), MIRROR)
-        if self.net is None:
-            self.net, self.judge = Network.first(self.start, new), Judge(face, face)
-            return
-        self.judge.shown(face)
-        for _ in range(REPEATS):  # as in the paper, repeat until the winner is the true head
-            self.net.teach(new)
-            peak = self.find(self.net, around(self.centre, self.size, REACH, self.frame))
-            if np.all(np.abs(peak.point - self.centre) < self.size / 3) and peak.height > LEARNED:
+            self.size = clamp_size(np.array(size, dtype=float))
+        seen = extract(self.yuv, SearchWindow(self.centre, self.size), self.ideas.edges)
+        sample, middle = seen.statistics(MIDDLE, MIDDLE), seen.middle(MIDDLE, MIDDLE)
+        if self.ideas.mirror:  # augmentation: a head that turns left will also turn right
+            window = SearchWindow(np.array([self.frame[0] - x, y]), self.size)
+            mirrored = extract(self.yuv[:, :, ::-1].copy(), window, self.ideas.edges)
+            sample = sample.blend(mirrored.statistics(MIDDLE, MIDDLE), settings.MIRROR_SHARE)
+        if self.trained:
+            self.confidence_model.correct(middle)
+            self.retrain(sample)
+        else:
+            self.confidence_model = ConfidenceModel(np.array([middle, middle]))
+            self.statistics, self.taught, self.trained = sample, sample, True
+            self.W = conjugate_gradients(self.W, sample, steps=20)
+
+    def retrain(self, sample: Statistics) -> None:
+        """Learn a teacher's label. As in the paper, repeat until the winner is the true head."""
+        for _ in range(settings.REPEATS):
+            self.taught = self.taught.blend(sample, settings.TAUGHT_SHARE)
+            self.statistics = self.statistics.blend(sample, settings.TAUGHT_SHARE)
+            self.W = conjugate_gradients(self.W, self.statistics, steps=10)
+            peak = self.search(covering(self.centre, self.size, settings.REACH, self.frame))
+            if (
+                all(abs(peak.point - self.centre) < self.size / 3)
+                and peak.height > settings.LEARNED
+            ):
                 break
 
     def view(self) -> View:
-        W = self.net.W if self.net else self.start
-        whole = around(self.frame / 2, self.size, np.inf, self.frame)
-        X = saliency(look(self.yuv, whole, self.ideas.edges), W)
+        whole = covering(self.frame / 2, self.size, np.inf, self.frame)
+        X = saliency(extract(self.yuv, whole, self.ideas.edges), self.W)
         X = (2 * X).clip(0, 1)  # the penalty holds a good peak to about a half
-        return View(X, W.copy(), np.linalg.norm(W, axis=(1, 2)), self.names)
+        return View(X, self.W.copy(), np.linalg.norm(self.W, axis=(1, 2)), self.names)
 
     def arrays(self) -> dict[str, np.ndarray]:
-        if self.net is None:
-            return {"W": self.start, "size": self.size}
-        learned = saving.pack(self.net.memory, self.net.taught, self.judge)
-        return {"W": self.net.W, "size": self.size, **learned}
+        """A complex number is stored as two neighbours on the last axis."""
+        arrays = {"W": self.W, "size": self.size}
+        if self.trained:
+            for name in "S", "b", "colours":
+                pair = getattr(self.statistics, name), getattr(self.taught, name)
+                arrays[name] = np.stack(pair).view(np.float32)
+            arrays["faces"] = self.confidence_model.templates.copy()
+        return arrays
 
     def restore(self, path: Path, arrays: dict[str, np.ndarray]) -> None:
-        self.start = saving.checked(path, arrays, "W", self.start.shape)
-        self.size = workable(saving.checked(path, arrays, "size", (2,), least=1).astype(float))
-        if arrays.keys() - {"W", "size"}:  # otherwise it was saved before any correction
-            memory, taught, self.judge = saving.unpack(path, arrays, len(self.names))
-            self.net = Network(self.start, memory, taught)
+        require(path, arrays, {"W": self.W.shape})
+        require(path, arrays, {"size": (2,)}, least=1)
+        self.W, self.size = arrays["W"].astype(np.float32), clamp_size(arrays["size"].astype(float))
+        if arrays.keys() == {"W", "size"}:  # it was saved before any correction
+            return
+        C, spectrum = len(self.W), (SIDE, SIDE + 2)
+        require(path, arrays, {"S": (2, C, C, *spectrum), "b": (2, C, *spectrum)})
+        require(path, arrays, {"colours": (2, 2, BINS)}, least=0)
+        require(path, arrays, {"faces": (2, C, TEMPLATE, TEMPLATE)})
+        S, b, colours, faces = (arrays[k].astype("f4", "C") for k in ("S", "b", "colours", "faces"))
+        S, b = S.view(np.complex64), b.view(np.complex64)
+        if not is_covariance(np.moveaxis(S, (1, 2), (-2, -1))):
+            raise InputError(f"{path}: the model's 'S' is no covariance, so learning would diverge")
+        self.statistics, self.taught = map(Statistics, S, b, colours)
+        self.confidence_model, self.trained = ConfidenceModel(faces), True
 
 
-def report(centre: np.ndarray, size: np.ndarray, confidence: float) -> Head:
+def is_covariance(S: np.ndarray) -> bool:
+    """Whether matrices (..., C, C) are Hermitian and positive semidefinite, but for round-off."""
+    return np.allclose(S, S.conj().mT, atol=0.01) and np.linalg.eigvalsh(S).min() > -0.01
+
+
+def estimate(centre: np.ndarray, size: np.ndarray, confidence: float) -> Head:
     return Head(float(centre[0]), float(centre[1]), confidence, float(size[0]), float(size[1]))

@@ -1,7 +1,6 @@
-"""A window is a grid of cells laid over the frame: one level of a pyramid with any ratio."""
+"""The search window: a grid of cells round the head, and one level of a pyramid with any ratio."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -13,13 +12,13 @@ MIDDLE = (SIDE - K) // 2  # the row and column of that window's central unit
 
 
 @dataclass(frozen=True)
-class Window:
+class SearchWindow:
     centre: np.ndarray  # (x, y) in the frame's pixels
     size: np.ndarray  # the head's (w, h), which sets the scale
     rows: int = SIDE
     columns: int = SIDE
 
-    @cached_property
+    @property
     def cell(self) -> np.ndarray:
         """A cell's (w, h) in pixels."""
         return self.size / HEAD
@@ -29,22 +28,24 @@ class Window:
         return self.centre + self.cell * (j - (self.columns - K) / 2, i - (self.rows - K) / 2)
 
 
-def workable(size: np.ndarray) -> np.ndarray:
+def clamp_size(size: np.ndarray) -> np.ndarray:
     """A head's (w, h), kept where cells are neither finer than pixels nor wider than faces."""
     enlarged = size * max(1, 10 / np.sqrt(size[0] * size[1]))
     return enlarged.clip(6, 130)
 
 
-def around(centre: np.ndarray, size: np.ndarray, reach: float, frame: np.ndarray) -> Window:
+def covering(centre: np.ndarray, size: np.ndarray, reach: float, frame: np.ndarray) -> SearchWindow:
     """The window whose map covers as much of the frame (w, h) as is within `reach` cells."""
     cell = size / HEAD
     low = np.maximum(centre - reach * cell, 0)
     high = np.minimum(centre + reach * cell, frame)
     columns, rows = np.ceil((high - low) / cell).astype(int) + K
-    return Window((low + high) / 2, size, int(rows), int(columns))
+    return SearchWindow((low + high) / 2, size, int(rows), int(columns))
 
 
-def sampler(centre: float, steps: list[float], count: int, length: int) -> tuple[np.ndarray, slice]:
+def sampling_matrix(
+    centre: float, steps: list[float], count: int, length: int
+) -> tuple[np.ndarray, slice]:
     """Matrices (S, count, n) that take `count` samples from the n pixels in a slice of a line.
 
     There is one for each of the S `steps` between samples. A sample is the mean of a stretch one

@@ -1,9 +1,8 @@
-"""Which peak of the paper's saliency map is worth a saccade.
+"""Gating: which peak of the paper's saliency map is worth a saccade.
 
-The paper's net looks at each frame afresh, so now and then a flowerpot wins. On a fixed camera
-that costs one frame. A robot that turns to the flowerpot may lose the head for good. So it
-keeps to the peak near where the head was, until a rival has made its case. The net, its
-learning and its estimates are left as they are.
+The paper's net searches each frame afresh, so now and then a distractor wins. A robot that turns
+to it may lose the head for good. So it keeps to the peak near the head's last direction, unless
+that fades, or the distant winner moves or has just appeared. The net itself is not changed.
 """
 
 import math
@@ -11,13 +10,7 @@ import math
 import numpy as np
 
 from marvin.robot.optics import to_degrees
-
-REACH = 4.0  # degrees: the spread of the window round the head's last direction
-NEAR = 6.0  # degrees: a winner this close to that direction is the head
-WALKED = 6.0  # degrees that a rival must travel, which furniture does not
-FAINT, STRONG = 0.5, 0.9  # shares of the head's usual saliency
-MEMORY = 2.0  # seconds over which that is averaged
-NEWCOMER = 1.2  # a winner this much stronger than the last, in the same view, has just come in
+from marvin.robot.settings import FAINT, GATE, MIN_TRAVEL, ONSET, SPREAD, STRONG, TIME_CONSTANT
 
 
 class Attention:
@@ -27,21 +20,19 @@ class Attention:
         self.direction = np.zeros(2)  # where the head was last seen,
         self.seen = -math.inf  # when,
         self.usual = 0.0  # and how salient it has been
-        self.best, self.pose = math.inf, np.zeros(2)  # the last winner's saliency, and whence
-        self.rival: tuple[np.ndarray, np.ndarray] | None = None  # where it first won, and last
+        self.best, self.pose = math.inf, np.zeros(2)  # the last winner's saliency and pose
+        self.candidate: tuple[np.ndarray, np.ndarray] | None = None  # first and last place
 
     def choose(
         self, saliency: np.ndarray, winner: np.ndarray, pose: np.ndarray, t: float
     ) -> np.ndarray | None:
         """The head's direction, or None if it is lost. `saliency` (H, W) was seen from `pose`."""
         choice, strength = winner, float(saliency.max())
-        is_new = strength > NEWCOMER * max(self.best, self.usual) and np.array_equal(
-            pose, self.pose
-        )
+        is_new = strength > ONSET * max(self.best, self.usual) and all(pose == self.pose)
         self.best, self.pose = strength, pose
-        if math.dist(winner, self.direction) < NEAR:
-            self.rival = None
-        elif not (self.has_walked(winner) or is_new):
+        if math.dist(winner, self.direction) < GATE:
+            self.candidate = None
+        elif not (self.has_moved(winner) or is_new):
             near, near_strength = peak_near(saliency, pose, self.direction)
             if near_strength > FAINT * (self.usual or strength):
                 choice, strength = near, near_strength
@@ -49,21 +40,21 @@ class Attention:
                 return None  # nothing here, and nothing elsewhere as good as the head was
         if strength < FAINT * self.usual:
             return None
-        share = min(t - self.seen, 0.2) / MEMORY if self.usual else 1
+        share = min(t - self.seen, 0.2) / TIME_CONSTANT if self.usual else 1
         self.usual += share * (strength - self.usual)
         self.direction, self.seen = choice, t
         return choice
 
-    def has_walked(self, winner: np.ndarray) -> bool:
+    def has_moved(self, winner: np.ndarray) -> bool:
         """Whether the far winner has won frame after frame while it moved, as a person would."""
-        if self.rival is None or math.dist(winner, self.rival[1]) > REACH:
-            self.rival = winner, winner
-        self.rival = self.rival[0], winner
-        return math.dist(*self.rival) > WALKED
+        if self.candidate is None or math.dist(winner, self.candidate[1]) > SPREAD:
+            self.candidate = winner, winner
+        self.candidate = self.candidate[0], winner
+        return math.dist(*self.candidate) > MIN_TRAVEL
 
     def reset(self, direction: np.ndarray) -> None:
         """A teacher has shown where the head is, and its saliency may have changed."""
-        self.direction, self.usual, self.best, self.rival = direction, 0.0, math.inf, None
+        self.direction, self.usual, self.best, self.candidate = direction, 0.0, math.inf, None
 
 
 def peak_near(
@@ -74,5 +65,5 @@ def peak_near(
     pan = pose[0] + to_degrees(np.arange(width) + 0.5 - width / 2, width)
     tilt = pose[1] + to_degrees(np.arange(height) + 0.5 - height / 2, width)
     distance2 = (pan - direction[0]) ** 2 + (tilt[:, None] - direction[1]) ** 2
-    i, j = divmod(int(np.argmax(saliency * np.exp(-distance2 / (2 * REACH**2)))), width)
+    i, j = divmod(int(np.argmax(saliency * np.exp(-distance2 / (2 * SPREAD**2)))), width)
     return np.array([pan[j], tilt[i]]), float(saliency[i, j])

@@ -71,10 +71,10 @@ class Firmata:
             elif self.message:
                 self.message.append(byte)
             if len(self.message) == 3:
-                self.understand(*self.message)
+                self.handle(*self.message)
                 self.message = []
 
-    def understand(self, command: int, low: int, high: int) -> None:
+    def handle(self, command: int, low: int, high: int) -> None:
         if command == self.VERSION and low == 2:
             self.version = low, high
         elif command & 0xF0 == self.DIGITAL:

@@ -1,4 +1,4 @@
-"""Find out how the servos are wired, and how late the camera is, by watching the scene move."""
+"""System identification: the servos' wiring and the camera's lag, from how the scene moves."""
 
 from dataclasses import replace
 
@@ -10,17 +10,15 @@ from marvin.robot.gaze import Gaze
 from marvin.robot.loop import Camera
 from marvin.robot.mount import Axis, Mount
 from marvin.robot.optics import to_degrees
-
-NUDGE = 10.0  # degrees: easy to see, and far from any stop
-WATCH = 1.2  # seconds for a turn to end and reach us
+from marvin.robot.settings import SETTLING_TIME, TEST_ANGLE
 
 
 def calibrate(camera: Camera, mount: Mount) -> Gaze:
     """Nudge each servo there and back. Returns a gaze with a corrected mount and measured lag."""
     mount.move((0, 0))
-    watch(camera)
+    record(camera)
     mount.sees_beacon()  # fails now, and not after the nudges, if the detector's pin is wrong
-    (first, lag_1), (second, lag_2) = probe(camera, mount, 0), probe(camera, mount, 1)
+    (first, lag_1), (second, lag_2) = (step_response(camera, mount, k) for k in (0, 1))
     G = np.array([first, second])  # G[k]: the (pan, tilt) seen for a degree asked of servo k
     roles = np.abs(G).argmax(axis=1)
     if roles[0] == roles[1]:
@@ -29,13 +27,15 @@ def calibrate(camera: Camera, mount: Mount) -> Gaze:
     return Gaze(Mount(mount.board, pan, tilt, mount.detector), max(lag_1, lag_2))
 
 
-def probe(camera: Camera, mount: Mount, k: int) -> tuple[np.ndarray, float]:
+def step_response(camera: Camera, mount: Mount, k: int) -> tuple[np.ndarray, float]:
     """What one degree on servo k does to the camera's (pan, tilt), and the camera's lag."""
     axis, pose = mount.axes[k], np.zeros(2)
-    pose[k] = nudge = min(NUDGE, axis.high) if axis.high >= -axis.low else max(-NUDGE, axis.low)
-    there, lag_there = watch_turn(camera, mount, pose)
+    pose[k] = nudge = (
+        min(TEST_ANGLE, axis.high) if axis.high >= -axis.low else max(-TEST_ANGLE, axis.low)
+    )
+    there, lag_there = measure_turn(camera, mount, pose)
     fired_there = mount.sees_beacon()
-    back, lag_back = watch_turn(camera, mount, np.zeros(2))
+    back, lag_back = measure_turn(camera, mount, np.zeros(2))
     if fired_there and mount.sees_beacon():  # it would teach that everything is a head
         raise InputError("calibration: the detector always fires; check its pin and --active-high")
     size = np.hypot(*(there - back)) / 2
@@ -49,20 +49,20 @@ def probe(camera: Camera, mount: Mount, k: int) -> tuple[np.ndarray, float]:
     return (there - back) / 2 / nudge, max(lag_there, lag_back)
 
 
-def watch_turn(camera: Camera, mount: Mount, pose: np.ndarray) -> tuple[np.ndarray, float]:
+def measure_turn(camera: Camera, mount: Mount, pose: np.ndarray) -> tuple[np.ndarray, float]:
     """Turn to `pose`. Returns the (pan, tilt) seen to be turned, and how late it was seen."""
     before = camera.read()
     arrival = camera.now() + mount.move(pose)
-    times, frames = watch(camera)
+    times, frames = record(camera)
     shifts = np.array([image_shift(before, frame) for frame in frames])
     turns = -to_degrees(shifts, before.shape[1])  # the scene moves against the camera
     ended = np.hypot(*(turns - turns[-1]).T) < 1.0
     return turns[-1], max(0.0, times[ended.argmax()] - arrival)
 
 
-def watch(camera: Camera) -> tuple[list[float], list[np.ndarray]]:
-    """The frames of the next WATCH seconds, and when each was read."""
-    end = camera.now() + WATCH
+def record(camera: Camera) -> tuple[list[float], list[np.ndarray]]:
+    """The frames of the next SETTLING_TIME seconds, and when each was read."""
+    end = camera.now() + SETTLING_TIME
     frames, times = [camera.read()], [camera.now()]
     while camera.now() < end:
         frames.append(camera.read())

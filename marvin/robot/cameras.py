@@ -24,7 +24,7 @@ class Webcam:
     """
 
     def __init__(self, number: int) -> None:
-        self.name, self.patience = f"camera {number}", FIRST_FRAME
+        self.name, self.timeout = f"camera {number}", FIRST_FRAME
         self.newest: deque[bytes] = deque(maxlen=1)
         self.arrived = threading.Condition()
         crop = f"scale={WIDTH}:{HEIGHT}:force_original_aspect_ratio=increase,crop={WIDTH}:{HEIGHT}"
@@ -35,10 +35,10 @@ class Webcam:
             stderr=subprocess.DEVNULL,
             start_new_session=True,  # or Ctrl-C would reach it, and look like a broken camera
         )
-        self.thread = threading.Thread(target=self.catch, daemon=True)
+        self.thread = threading.Thread(target=self.receive, daemon=True)
         self.thread.start()
 
-    def catch(self) -> None:
+    def receive(self) -> None:
         assert self.ffmpeg.stdout
         with self.ffmpeg.stdout as pipe:
             while True:
@@ -51,13 +51,13 @@ class Webcam:
 
     def read(self) -> np.ndarray:
         with self.arrived:
-            fresh = self.arrived.wait_for(lambda: self.newest, self.patience)
+            fresh = self.arrived.wait_for(lambda: self.newest, self.timeout)
             pixels = self.newest.pop() if fresh else b""
         if len(pixels) < HEIGHT * WIDTH * 3:
-            if self.patience == FIRST_FRAME:
+            if self.timeout == FIRST_FRAME:
                 raise InputError(f"{self.name}: no picture; is it connected, free and permitted?")
             raise InputError(f"{self.name}: has stopped sending frames; is it unplugged?")
-        self.patience = NEXT_FRAME
+        self.timeout = NEXT_FRAME
         return np.frombuffer(pixels, np.uint8).reshape(HEIGHT, WIDTH, 3)
 
     def now(self) -> float:

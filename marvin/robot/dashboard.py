@@ -1,4 +1,4 @@
-"""What the live window shows, drawn fast.
+"""What the live window shows.
 
 Drawing a whole Matplotlib figure takes longer than a frame lasts. So its fixed parts are drawn
 once and kept as pixels, and only the moving parts are drawn again over them ("blitting").
@@ -37,7 +37,7 @@ class Picture(Artist):
 
 
 class Dashboard:
-    """The video with its box, and the net's insides: saliency, kernels and channel weights."""
+    """The video with its box, and the net's internals: saliency, kernels and channel weights."""
 
     def __init__(self, figure: Figure, frame: np.ndarray, view: View, keys: str) -> None:
         self.figure = figure
@@ -73,12 +73,10 @@ class Dashboard:
 
     def set_frame(self, frame: np.ndarray, head: Head, colour: str) -> None:
         self.video.pixels = frame
-        self.box.set_bounds(
-            head.x - head.width / 2, head.y - head.height / 2, head.width, head.height
-        )
+        self.box.set_bounds(*head.box)
         self.box.set_edgecolor(colour)
 
-    def set_insides(self, view: View, status: str) -> None:
+    def set_internals(self, view: View, status: str) -> None:
         self.saliency.pixels = colormaps["magma"](view.saliency, bytes=True)[..., :3]
         self.kernels.pixels = kernel_strip(view.kernels)
         self.status.set_text(status)
@@ -89,16 +87,16 @@ class Dashboard:
             self.weights.set_ylim(min(bottom, 2 * view.weights.min()), 2 * abs(view.weights).max())
             self.background = None  # the axis is a fixed part
 
-    def draw(self, insides: bool) -> None:
-        """Show the new frame, and the insides too if they have changed."""
+    def draw(self, internals: bool) -> None:
+        """Show the new frame, and the internals too if they have changed."""
         if self.background is None or not self.canvas.supports_blit:  # a notebook cannot blit
             self.canvas.draw_idle()
             return
-        if insides:
+        if internals:
             self.canvas.restore_region(self.background)
-        for artist in self.outside + self.inside if insides else self.outside:
+        for artist in self.outside + self.inside if internals else self.outside:
             self.figure.draw_artist(artist)
-        self.canvas.blit(self.figure.bbox if insides else self.video.ax.bbox)
+        self.canvas.blit(self.figure.bbox if internals else self.video.ax.bbox)
 
 
 def kernel_strip(kernels: np.ndarray) -> np.ndarray:

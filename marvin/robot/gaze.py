@@ -1,7 +1,7 @@
 """Saccades: quick turns that bring the head to the middle of the view, with rests between.
 
-A camera shows the past. Until a frame shows the end of the last turn, the error in it has
-already been answered, and answering it again is what makes a mount swing to and fro.
+The loop has dead time. Until a frame shows the end of the last turn, the error in it has
+already been corrected, and correcting it again would make the mount oscillate.
 """
 
 import math
@@ -10,9 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from marvin.robot.mount import Axis, Mount
-
-DEAD_ZONE = 3.0  # degrees of error that are not worth a turn
-LAG = 0.7  # seconds from light to frame. Until it is measured, assume a very slow camera.
+from marvin.robot.settings import DEAD_ZONE, LAG
 
 
 class Gaze:
@@ -41,16 +39,18 @@ class Gaze:
 
 
 class NoBoard:
+    """The `Board` of a fixed camera."""
+
     def pulse(self, pin: int, microseconds: float) -> None:
-        """There is no servo to move."""
+        pass
 
     def is_high(self, pin: int) -> bool:
         return True
 
     def listen(self) -> None:
-        """Nor anything to hear."""
+        pass
 
 
-def tripod() -> Gaze:
+def fixed_gaze() -> Gaze:
     """The gaze of a fixed camera: its limits are 0°, so no turn is ever worth making."""
     return Gaze(Mount(NoBoard(), Axis(0, low=0, high=0), Axis(1, low=0, high=0)), lag=0)

@@ -1,4 +1,4 @@
-"""The closed loop: look, find the head, learn if a teacher speaks, and turn."""
+"""The closed loop: read a frame, find the head, learn if a teacher gives a label, and turn."""
 
 import math
 from typing import Protocol
@@ -10,7 +10,7 @@ from marvin.method import LOST, Head
 from marvin.robot.attention import Attention
 from marvin.robot.gaze import Gaze
 from marvin.robot.optics import to_degrees
-from marvin.robot.teachers import CONE, Infrared, Steering
+from marvin.robot.teachers import Infrared, Steering
 from marvin.tracker import Tracker
 
 
@@ -28,18 +28,18 @@ class Robot:
     """Call `step` for each frame, and `click` or `steer` between steps."""
 
     frame: np.ndarray  # the latest frame,
-    head: Head  # and the net's estimate in it, before any lesson
+    head: Head  # and the net's estimate in it, before any correction
 
     def __init__(self, camera: Camera, tracker: Tracker, gaze: Gaze) -> None:
         self.camera, self.tracker, self.gaze = camera, tracker, gaze
         self.steering, self.infrared = Steering(gaze), Infrared(gaze)
-        # The improved method has its own idea of where the head can be.
+        # The improved method searches near the last position already.
         self.attention = Attention() if tracker.method == "paper" else None
         self.t = -math.inf  # when the frame was read
-        self.pose: np.ndarray | None = None  # whence it was taken; unknown during a turn
+        self.pose: np.ndarray | None = None  # the pose it was taken from; unknown during a turn
         self.target: np.ndarray | None = None  # the head's direction in the room, unless lost
-        self.sweeping = False  # in search of the beacon, until the first lesson
-        self.frames = self.lessons = 0
+        self.sweeping = False  # in search of the beacon, until the first correction
+        self.frames = self.corrections = 0
 
     def step(self) -> None:
         self.look()
@@ -56,7 +56,7 @@ class Robot:
 
     def look(self) -> None:
         """Read a frame and find the head. If the camera has turned, tell the tracker how far."""
-        turned = self.frames > 0 and not self.gaze.at_rest(self.t)  # since the last frame's light
+        turned = self.frames > 0 and not self.gaze.at_rest(self.t)  # since the last frame
         frame = self.camera.read()
         shift = image_shift(self.frame, frame) if turned else None
         self.frame, self.t, self.frames = frame, self.camera.now(), self.frames + 1
@@ -80,7 +80,7 @@ class Robot:
     def click(self, x: float, y: float) -> None:
         """Teach that the head is at (x, y) in the latest frame, and turn to it."""
         self.tracker.correct(x, y)
-        self.lessons += 1
+        self.corrections += 1
         self.sweeping, self.steering.latest = False, None
         # During a turn the pose is unknown. Its goal will do for attention, but not for a saccade.
         direction = (self.gaze.mount.pose if self.pose is None else self.pose) + self.angles(x, y)
@@ -95,8 +95,8 @@ class Robot:
 
     def agrees_with_detector(self) -> bool:
         """The detector cannot tell where in its cone the head is, so an estimate there stands."""
-        off_axis = np.hypot(*self.angles(self.head.x, self.head.y))
-        return self.head.confidence >= LOST and bool(off_axis <= CONE) and not self.sweeping
+        ahead = self.infrared.in_cone(self.angles(self.head.x, self.head.y))
+        return self.head.confidence >= LOST and ahead and not self.sweeping
 
     def angles(self, x: float, y: float) -> np.ndarray:
         """The degrees from the frame's centre to its point (x, y)."""

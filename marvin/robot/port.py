@@ -11,9 +11,9 @@ from labkit.errors import InputError
 
 BAUD = 57600  # StandardFirmata's; a Maestro on USB accepts any
 TIMEOUT = 0.5  # seconds for one read or write
-PATIENCE = 6.0  # seconds for a board to start: opening the port resets an Arduino Uno
+START_TIMEOUT = 6.0  # seconds for a board to start: opening the port resets an Arduino Uno
 
-WHY_NOT = {
+CAUSES = {
     errno.ENOENT: "no such port (`marvin servo` lists them)",
     errno.EACCES: "permission denied (on Linux, join the group `dialout` and log in again)",
     errno.EAGAIN: "in use by another program",
@@ -30,7 +30,7 @@ class Port:
                 name, BAUD, timeout=TIMEOUT, write_timeout=TIMEOUT, exclusive=True
             )
         except OSError as error:
-            cause = WHY_NOT.get(error.errno or 0, f"cannot be opened as a serial port ({error})")
+            cause = CAUSES.get(error.errno or 0, f"cannot be opened as a serial port ({error})")
             raise InputError(f"{name}: {cause}") from error
 
     def write(self, *values: int) -> None:
@@ -49,10 +49,10 @@ class Port:
 
     def wait_for(self, answers: Callable[[], bool], advice: str) -> None:
         """Ask again and again until the board `answers`."""
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.monotonic() + START_TIMEOUT
         while not answers():
             if time.monotonic() > deadline:
-                raise InputError(f"{self.name}: no answer in {PATIENCE:g} s; {advice}")
+                raise InputError(f"{self.name}: no answer in {START_TIMEOUT:g} s; {advice}")
 
     @contextmanager
     def plugged_in(self) -> Iterator[None]:

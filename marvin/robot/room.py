@@ -15,7 +15,7 @@ NOISE = 2.0  # the sensor's standard deviation, in grey levels
 RATIOS = np.array([1, 2.3, 5.1])  # of the frequencies in a path: not whole, so it never repeats
 
 
-class Wander:
+class RandomPath:
     """A smooth path: in each coordinate, three sine waves about `middle`."""
 
     def __init__(
@@ -45,13 +45,16 @@ class Room:
         looks = rng.choice(scenery.SKINS), rng.choice(scenery.HAIRS), scenery.any_colour(rng)
         self.person = [scenery.paint_person(turn, *looks) for turn in np.linspace(-1, 1, 9)]
         # A path gives direction across, direction down and height, all in degrees.
-        self.head = Wander(rng, (0, -2, 12.5), (reach, 9, 3.5), period)
-        self.turn = Wander(rng, [4], [4], period=9)
+        self.head = RandomPath(rng, (0, -2, 12.5), (reach, 9, 3.5), period)
+        self.turn = RandomPath(rng, [4], [4], period=9)
         self.balloons = [
-            (scenery.paint_balloon(rng), Wander(rng, (0, -4, 9), (1.5 * reach, 22, 2), period=24))
+            (
+                scenery.paint_balloon(rng),
+                RandomPath(rng, (0, -4, 9), (1.5 * reach, 22, 2), period=24),
+            )
             for _ in range(balloons)
         ]
-        self.grain = NOISE * rng.standard_normal(2**16, dtype=np.float32)
+        self.noise = NOISE * rng.standard_normal(2**16, dtype=np.float32)
 
     def render(self, t: float, pose: ArrayLike = (0, 0), width: int = 160) -> np.ndarray:
         """The RGB uint8 frame (3/4 width, width, 3) at `t` seconds, from pose (pan, tilt)."""
@@ -64,8 +67,8 @@ class Room:
         layers.insert(-1, (person, self.head(t)))  # the last balloon passes in front
         for picture, (x, y, size) in [(self.wall, np.array([0, 0, 1])), *layers]:
             overlay(frame, picture, (across - x) / size, (down - y) / size)
-        shift = round(t * 104729)  # one stock of noise, begun at another place for each moment
-        noise = np.resize(np.roll(self.grain, shift), (height, width, 3))
+        shift = round(t * 104729)  # one array of noise, rolled by another amount at each time
+        noise = np.resize(np.roll(self.noise, shift), (height, width, 3))
         return np.clip(frame[..., :3] + noise, 0, 255).astype(np.uint8)
 
     def box(self, t: float, pose: ArrayLike = (0, 0), width: int = 160) -> np.ndarray:

@@ -4,9 +4,10 @@ from collections import deque
 
 import numpy as np
 
+from labkit.boxes import centres
 from marvin.robot.mount import SPEED, Axis, Detector, Mount
 from marvin.robot.room import Room
-from marvin.robot.teachers import CONE
+from marvin.robot.teachers import Infrared
 
 PAN, TILT = Axis(9, low=-60, high=60), Axis(10, low=-30, high=30)
 DETECTOR = Detector(2)
@@ -53,8 +54,7 @@ class Simulator:
     def truth(self) -> np.ndarray:
         """The (x, y) of the head's centre in the frame last read. It may be out of view."""
         taken = self.now() - self.lag
-        box = self.room.box(taken, self.pose(taken), self.width)
-        return box[:2] + box[2:] / 2
+        return centres(self.room.box(taken, self.pose(taken), self.width))
 
     def pulse(self, pin: int, microseconds: float) -> None:
         self.goal = self.goal.copy()
@@ -66,7 +66,7 @@ class Simulator:
     def is_high(self, pin: int) -> bool:
         """The detector has no lag: it pulls its pin low while the beacon is in its cone."""
         off_axis = self.room.head(self.now())[:2] - self.pose(self.now())
-        return bool(np.hypot(*off_axis) > CONE)
+        return not Infrared.in_cone(off_axis)
 
     def listen(self) -> None:
         """A simulated board has nothing to say, and cannot be unplugged."""

@@ -5,12 +5,7 @@ import math
 import numpy as np
 
 from marvin.robot.gaze import Gaze
-
-PAUSE = 0.8  # seconds without steering, after which the user must be content with the view
-CONE = 3.0  # degrees from the detector's axis within which it sees the beacon
-SLACK = 0.2  # seconds in which a head moves too little to matter
-SWEEP_SPEED = 25.0  # degrees a second: at 5 frames/s, a step is narrower than the cone
-NOD, NOD_SPEED = 10.0, 5.3  # degrees above and below the horizon; degrees a second
+from marvin.robot.settings import CONE, NOD, NOD_SPEED, PAUSE, SLACK, SWEEP_SPEED
 
 
 class Steering:
@@ -46,9 +41,14 @@ class Infrared:
         self.since = math.inf  # when it began to fire without a break
 
     def teaches(self, t: float) -> bool:
-        """The detector tells of now and the frame of the past, so it must have fired since then."""
+        """Whether the detector has fired ever since the frame read at time t was taken."""
         self.since = min(self.since, t) if self.gaze.mount.sees_beacon() else math.inf
         return self.since <= t - self.gaze.lag + SLACK and self.gaze.at_rest(t)
+
+    @staticmethod
+    def in_cone(angles: np.ndarray) -> bool:
+        """Whether the detector would fire for a beacon at this (pan, tilt) from its axis."""
+        return bool(np.hypot(*angles) <= CONE)
 
     def sweep(self, now: float) -> None:
         """Search from side to side, nodding, and stop for as long as the detector fires."""
@@ -58,6 +58,6 @@ class Infrared:
 
 
 def zigzag(distance: float, low: float, high: float) -> float:
-    """Where you are after going `distance` from 0, turning back at each of `low` and `high`."""
+    """A triangle wave: the place after `distance` from 0, turning back at `low` and `high`."""
     span = high - low
     return high - abs((distance - low) % (2 * span) - span) if span else low

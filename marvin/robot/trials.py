@@ -13,10 +13,10 @@ from marvin.tracker import Tracker
 
 
 @dataclass(frozen=True)
-class Moment:
-    """One frame of a trial."""
+class TrialFrame:
+    """What happened on one frame."""
 
-    error: float  # of the net's estimate, before any lesson, in pixels of a frame 160 wide
+    error: float  # of the net's estimate, before any correction, in pixels of a frame 160 wide
     centred: bool  # the head is in the middle third of the view, both across and down
     taught: bool
     turned: bool
@@ -33,10 +33,12 @@ def simulated_robot(world: Simulator, tracker: Tracker, infrared: bool = False) 
     return robot
 
 
-def trial(robot: Robot, world: Simulator, seconds: float, clicks: bool = False) -> Iterator[Moment]:
+def trial(
+    robot: Robot, world: Simulator, seconds: float, clicks: bool = False
+) -> Iterator[TrialFrame]:
     """Run the loop. With `clicks`, a teacher clicks on the head whenever it is in view."""
     for _ in range(round(seconds * world.fps)):
-        lessons, arrival = robot.lessons, robot.gaze.arrival
+        corrections, arrival = robot.corrections, robot.gaze.arrival
         robot.step()
         x, y = world.truth()
         height, width = robot.frame.shape[:2]
@@ -44,6 +46,9 @@ def trial(robot: Robot, world: Simulator, seconds: float, clicks: bool = False) 
         if clicks and off_centre < 1 / 2:
             robot.click(x, y)
         error = math.dist((robot.head.x, robot.head.y), (x, y)) * 160 / width
-        yield Moment(
-            error, off_centre <= 1 / 6, robot.lessons > lessons, robot.gaze.arrival > arrival
+        yield TrialFrame(
+            error,
+            off_centre <= 1 / 6,
+            robot.corrections > corrections,
+            robot.gaze.arrival > arrival,
         )

@@ -15,7 +15,7 @@ ARROWS = {"left": (-STEP, 0), "right": (STEP, 0), "up": (0, -STEP), "down": (0, 
 KEYS = (
     "click: here is the head     arrows: steer, then teach the centre     space: pause     q: quit"
 )
-INSIDES_EVERY = 4  # frames; the eye needs no more, and they cost more to draw than the video
+INTERNALS_EVERY = 4  # frames; the eye needs no more, and they cost more to draw than the video
 
 
 class Window:
@@ -35,7 +35,7 @@ class Window:
         for name in ("button_press_event", "key_press_event", "close_event"):
             self.figure.canvas.mpl_connect(name, lambda event: self.events.append(event))
         self.times: deque[float] = deque(maxlen=60)  # of the latest ticks
-        self.ticks, self.shown_lessons = 0, robot.lessons
+        self.ticks, self.shown_corrections = 0, robot.corrections
         self.show()
 
     def tick(self) -> None:
@@ -62,13 +62,16 @@ class Window:
     def show(self) -> None:
         robot = self.robot
         self.times.append(time.perf_counter())
-        taught, self.shown_lessons = robot.lessons > self.shown_lessons, robot.lessons
+        taught, self.shown_corrections = (
+            robot.corrections > self.shown_corrections,
+            robot.corrections,
+        )
         colour = "red" if taught else "yellow" if robot.head.confidence >= LOST else "gray"
         self.dashboard.set_frame(robot.frame, robot.head, colour)
-        insides = taught or self.ticks % INSIDES_EVERY == 0
-        if insides:
-            self.dashboard.set_insides(robot.tracker.view(), self.status())
-        self.dashboard.draw(insides)
+        internals = taught or self.ticks % INTERNALS_EVERY == 0
+        if internals:
+            self.dashboard.set_internals(robot.tracker.view(), self.status())
+        self.dashboard.draw(internals)
         self.ticks += 1
 
     def rate(self) -> float:
@@ -87,7 +90,7 @@ class Window:
         state = next(name for name, holds in states.items() if holds)
         return (
             f"{self.rate():3.0f} frames/s   confidence {robot.head.confidence:.2f}   "
-            f"lessons {robot.lessons}   {state}"
+            f"corrections {robot.corrections}   {state}"
         )
 
     def start(self, fps: float = 5) -> None:

@@ -53,8 +53,8 @@ def accuracy(method, seeds):
     def over(function, *arguments):
         return [function(seed, method, *arguments) for seed in progress(seeds, function.__name__)]
 
-    def error(errors, target):
-        return f"{np.median(errors):.1f} px ({(np.median(errors, axis=1) <= target).sum()})"
+    def error(errors, limit):
+        return f"{np.median(errors):.1f} px ({(np.median(errors, axis=1) <= limit).sum()})"
 
     def share(centred):
         return f"{np.mean(centred):.1%} ({(np.array(centred) >= 0.9).sum()})"

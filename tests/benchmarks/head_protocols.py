@@ -7,11 +7,13 @@ from functools import cache
 import numpy as np
 
 import marvin
+from labkit.boxes import centres
 from labkit.resize import resize
 from labkit.video import Video
 from marvin.boxes import read_boxes
 from marvin.improved import ImprovedMethod
 from marvin.method import Head
+from marvin.pyramid import RGB_TO_YUV
 from marvin.supervised import TOO_FAR, follow, score
 
 TUNING = ("david", "girl", "faceocc2", "dragonbaby", "surfer")
@@ -28,20 +30,25 @@ def load(folder):
     return frames, read_boxes(folder / "truth.csv") * ((160 / video.width, 120 / video.height) * 2)
 
 
-def mirrored(frames, boxes):
-    x, y, w, h = boxes.T
-    return frames[:, :, ::-1].copy(), np.column_stack([160 - x - w, y, w, h])
+def varied_runs(frames, boxes):
+    """From the start, a third and two thirds of the way in; then the same, reversed and grey."""
+    grey = (frames @ RGB_TO_YUV[0]).round().astype(np.uint8)
+    for images, truth in (frames, boxes), (np.stack([grey] * 3, axis=3)[::-1], boxes[::-1]):
+        for start in 0, len(images) // 3, 2 * len(images) // 3:
+            yield images[start:], truth[start:]
 
 
-VARIATIONS = {
-    "mirrored": mirrored,
-    "reversed": lambda frames, boxes: (frames[::-1], boxes[::-1]),
-    "started a third in": lambda frames, boxes: (
-        frames[len(frames) // 3 :],
-        boxes[len(boxes) // 3 :],
-    ),
-    "made grey": lambda frames, boxes: (frames.mean(axis=3).astype(np.uint8), boxes),
-}
+def varied(make, frames, boxes, delay=0):
+    """Corrections per 100, the same on every 6th frame, and % within 4 px, over six pooled runs.
+
+    Every run starts `delay` frames late, which shows how much the figures owe to chance.
+    """
+    runs = list(varied_runs(frames, boxes))
+    full, slow = (
+        score(r for f, b in runs for r in follow(make(), f[delay::step], b[delay::step]))
+        for step in (1, 6)
+    )
+    return np.array([full.corrections_per_100, slow.corrections_per_100, 100 * full.within_4])
 
 
 def improved(seed=0, ideas=None):
@@ -118,7 +125,7 @@ def cover(frame, box, background):
 
 
 def distance(head, box):
-    return math.hypot(head.x - box[0] - box[2] / 2, head.y - box[1] - box[3] / 2)
+    return math.dist((head.x, head.y), centres(box))
 
 
 def occlusion(tracker, frames, boxes):

@@ -10,7 +10,7 @@ import numpy as np
 
 import marvin
 from labkit.command import print_table, progress
-from marvin.improved.ideas import NAMES, Ideas, only
+from marvin.improved.ideas import NAMES, Ideas
 from marvin.supervised import follow, score
 from tests.benchmarks import head_protocols as protocols
 from tests.benchmarks.head_protocols import HELD_OUT, INDOORS, TUNING, figures, improved
@@ -69,17 +69,18 @@ def cpu():
     print_table(["tracker", "ms per frame", "share of CSRT's"], rows)
 
 
-def mean_figures(make, some_clips):
-    return cells(np.mean([figures(make, *clip) for clip in some_clips], axis=0))
+def varied_table(makers, delays):
+    rows = []
+    for name, make in progress(makers.items(), "varied"):
+        for delay in delays:
+            row = np.mean([protocols.varied(make, *clip, delay) for clip in clips()], axis=0)
+            rows.append((name, delay, f"{row[0]:.2f}", f"{row[1]:.1f}", f"{row[2]:.1f}%"))
+    print_table(["varied", "delay", "corrections", "every 6th frame", "within 4 px"], rows)
 
 
-def variations():
-    """The default tracker on altered clips."""
-    rows = [
-        (name, *mean_figures(marvin.Tracker, (alter(*clip) for clip in clips())))
-        for name, alter in progress(protocols.VARIATIONS.items(), "variations")
-    ]
-    print_table(["clips", *COLUMNS], rows)
+def varied():
+    """Every tracker on six runs of each clip."""
+    varied_table({name: makers[0] for name, makers in TRACKERS.items()}, delays=[0])
 
 
 def occlusion():
@@ -99,19 +100,13 @@ def occlusion():
 
 
 def ideas():
-    """The ideas added one by one, and then each one left out."""
-    settings = {"whole-map cost": only()}
-    settings |= {f"+ {name}": only(*NAMES[: n + 1]) for n, name in enumerate(NAMES)}
-    settings |= {f"without {name}": Ideas(**{name: False}) for name in NAMES}
-    rows = [
-        (name, *mean_figures(partial(improved, 0, chosen), clips()))
-        for name, chosen in progress(settings.items(), "ideas")
-    ]
-    print_table(["idea", *COLUMNS], rows)
+    """The varied protocol with each idea left out, from three neighbouring starts."""
+    makers = {f"without {name}": partial(improved, 0, Ideas(**{name: False})) for name in NAMES}
+    varied_table({"every idea": improved, **makers}, delays=range(3))
 
 
 def main():
-    tables = {table.__name__: table for table in (trackers, cpu, variations, occlusion, ideas)}
+    tables = {table.__name__: table for table in (varied, trackers, cpu, occlusion, ideas)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="*", metavar="TABLE", help=f"of {', '.join(tables)}")
     chosen = parser.parse_args().tables or list(tables)

@@ -16,7 +16,7 @@ FRAMES = 74  # the length of the shortest real clip
 
 
 def errors(make, footage):
-    """Follow each clip under supervision; its corrections and its first lesson are timed too."""
+    """Follow each clip under supervision; its corrections and its first training are timed too."""
     return [result.error for clip in footage for result in follow(make(), *clip)]
 
 
@@ -34,6 +34,5 @@ def races():
         f"default tracker, {FRAMES} frames of {kind}",
         partial(errors, marvin.Tracker, footage),
         {name: partial(errors, partial(OpenCV, name), footage) for name in ("CSRT", "KCF")},
-        {"CSRT": 20, "KCF": 1},
         agree,
     )

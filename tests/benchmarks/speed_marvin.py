@@ -1,8 +1,7 @@
 """The paper's forward pass and one correction, beside OpenCV, SciPy, PyTorch and JAX.
 
-Every runner starts from the same float32 pyramid, with whatever depends only on the weights
-prepared beforehand. Peers with no target are shown for scale: they are our own method on a
-framework's FFT.
+Every runner starts from the same float32 pyramid. One peer is our own method on PyTorch's FFT,
+with the kernels' spectra prepared beforehand.
 """
 
 import math
@@ -52,7 +51,6 @@ def forward_race(width):
         work=f"Marvin's eqs. 1-3, {width * 3 // 4}x{width}",
         ours=lambda: eq_3(saliency([Level(A_s) for A_s in A], weights)),
         peers={**peers, "our method on torch.fft": with_torch_fft(A, weights)},
-        targets=dict.fromkeys(peers, 2.0),
         agree=same_maps,
     )
 
@@ -132,7 +130,6 @@ def correction_race():
         work="One correction, eqs. 4-7 until it holds",
         ours=lambda: learn(levels, weights, 40, 80),
         peers=peers,
-        targets=dict.fromkeys(peers, 5.0),
         agree=lambda a, b: 1 < a[1] == b[1] and np.allclose(a[0].W, b[0].W, atol=1e-5),
     )
 

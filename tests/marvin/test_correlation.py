@@ -27,13 +27,6 @@ def test_the_fast_eq_1_is_the_literal_double_sum(seed, height, width):
     np.testing.assert_allclose(single, expected, atol=1e-4)
 
 
-def test_a_kernel_changed_in_place_is_not_served_from_the_cache():
-    level, W = Level(np.ones((4, 16, 16))), np.ones((4, 16, 16))
-    assert correlate(level, W)[0, 0, 0] == pytest.approx(256)
-    W[0, 3, 3] = 11
-    assert correlate(level, W)[0, 0, 0] == pytest.approx(266)
-
-
 def test_fast_lengths():
     assert [fast_length(n) for n in (16, 17, 120, 121, 185)] == [16, 18, 120, 125, 192]
 

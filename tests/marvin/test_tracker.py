@@ -5,7 +5,7 @@ import pytest
 
 from labkit.archive import save_model
 from labkit.errors import InputError
-from marvin import Tracker
+from marvin import Head, Tracker
 from marvin.supervised import follow, score
 from tests.marvin.helpers import moving_face
 
@@ -104,7 +104,7 @@ def test_a_wrong_correction_is_refused(x, y, size, cause):
         ("xuhogg", {}, "xuhogg model"),
         ("marvin", {"method": "newer"}, "methods"),
         ("marvin", {"W": np.zeros((4, 8, 8))}, "shape"),
-        ("marvin", {"c": np.full(4, 1e12)}, "diverged"),
+        ("marvin", {"c": np.full(3, 1.0)}, "shape"),
     ],
 )
 def test_a_wrong_model_is_refused(system, change, cause, tmp_path):
@@ -112,3 +112,13 @@ def test_a_wrong_model_is_refused(system, change, cause, tmp_path):
     save_model(tmp_path / "model.npz", system, arrays)
     with pytest.raises(InputError, match=f"model.npz.*{cause}"):
         Tracker.load(tmp_path / "model.npz")
+
+
+@pytest.mark.parametrize("method", ["Paper", "", None])
+def test_a_wrong_method_is_refused(method):
+    with pytest.raises(InputError, match="the method must be"):
+        Tracker(method=method)
+
+
+def test_a_heads_box_starts_at_its_top_left_corner():
+    assert Head(10, 20, 1.0, 4, 6).box.tolist() == [8, 17, 4, 6]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from labkit.course.classroom.assignment import NAME, Assignment, nbgrader
-from labkit.course.classroom.inbox import Submission, rebuilt
+from labkit.course.classroom.inbox import Submission, sanitised
 from labkit.course.classroom.roster import Student
 from labkit.files import writing
 
@@ -54,7 +54,7 @@ def _notebook_path(assignment: Assignment, stage: str, student: Student | None =
 def _autograde(assignment: Assignment, student: Student, handed: Submission, limit: int) -> bool:
     release = json.loads(_notebook_path(assignment, "release").read_bytes())
     with writing(_notebook_path(assignment, "submitted", student)) as (draft,):
-        draft.write_text(json.dumps(rebuilt(handed, release)), encoding="utf-8")
+        draft.write_text(json.dumps(sanitised(handed, release)), encoding="utf-8")
     options = [f"--student={student.file_name}", f"--Execute.timeout={limit}"]
     total = START_UP + 2 * limit * len(assignment.points)
     return nbgrader(assignment.course, "autograde", *options, student=student.id, timeout=total)

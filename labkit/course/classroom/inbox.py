@@ -60,7 +60,7 @@ def sort_inbox(inbox: Path, students: list[Student]) -> dict[Student | None, lis
     return found
 
 
-def rebuilt(submission: Submission, release: dict) -> dict:
+def sanitised(submission: Submission, release: dict) -> dict:
     """The student's code among fresh copies of all the locked cells, each exactly once.
 
     nbgrader restores an edited check, but stumbles on one that was copied, moved or unmarked.

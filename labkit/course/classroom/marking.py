@@ -4,7 +4,7 @@ import os
 from typing import Any
 
 from labkit.course.checking import examine, silence
-from labkit.course.exercise import stable_number
+from labkit.course.exercise import stable_hash
 from labkit.course.workbook import Workbook
 
 STUDENT_VARIABLE = "LABKIT_STUDENT"
@@ -24,7 +24,7 @@ def check(package: str, name: str, answer: Any, student: str) -> None:
 def mark(package: str, name: str, answer: Any) -> None:
     """Raise unless the answer is right, which is how a cell tells nbgrader to give no points."""
     student = os.environ[STUDENT_VARIABLE]
-    seed = stable_number("mark", student, name)  # so that grading again gives the same marks
+    seed = stable_hash("mark", student, name)  # so that grading again gives the same marks
     with silence():  # nbgrader would take a mere warning for a failure
         verdict = examine(Workbook(package)[name], answer, student, seed)
     if verdict.state != "passed":

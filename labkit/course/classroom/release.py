@@ -12,7 +12,7 @@ from labkit.course.chapters import Chapter, Task
 from labkit.course.checking import example
 from labkit.course.classroom.assignment import MANIFEST, NAME, Assignment, nbgrader
 from labkit.course.classroom.roster import Student
-from labkit.course.exercise import Exercise, stable_number
+from labkit.course.exercise import Exercise, stable_hash
 from labkit.errors import InputError
 from labkit.files import writing
 
@@ -111,7 +111,7 @@ def notebook(tasks: dict[Task, float], student: str | None) -> dict:
 def _own_example(exercise: Exercise, student: str) -> str:
     if exercise.inputs is None:
         return ""
-    rng = np.random.default_rng(stable_number(student.casefold(), exercise.name))
+    rng = np.random.default_rng(stable_hash(student.casefold(), exercise.name))
     lines = example(exercise, exercise.inputs(rng, 1))
     return "\n\nAn example of your own, with the right result:\n\n" + "\n".join(lines)
 

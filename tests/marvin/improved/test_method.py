@@ -1,10 +1,11 @@
 import tracemalloc
+from contextlib import suppress
 
 import numpy as np
 import pytest
 
 import marvin
-from labkit.archive import load_model, save_model
+from labkit.archive import LARGEST, load_model, save_model
 from labkit.errors import InputError
 from marvin.method import LOST
 from marvin.robot.room import film
@@ -25,7 +26,7 @@ def taught(frames, boxes, count=20):
 
 @pytest.mark.parametrize("make", [marvin.Tracker, Clicked])
 @pytest.mark.parametrize("grey", [False, True])
-def test_one_lesson_is_enough(clip, make, grey):
+def test_one_label_is_enough(clip, make, grey):
     frames, boxes = clip
     result = score(follow(make(), frames[..., 1] if grey else frames, boxes, teach=False))
     assert result.within_4 == 1
@@ -142,7 +143,6 @@ def test_an_untaught_model_loads_as_untaught(clip, tmp_path):
     "name, damage",
     [
         ("W", lambda W: W[:4]),
-        ("W", lambda W: W * 1e12),
         ("size", np.negative),
         ("S", np.negative),
         ("colours", np.negative),
@@ -156,6 +156,20 @@ def test_a_damaged_model_is_refused(clip, tmp_path, name, damage):
     save_model(path, "marvin", {**arrays, name: damage(arrays[name])})
     with pytest.raises(InputError, match=f"model.npz: .*'{name}'"):
         marvin.Tracker.load(path)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", ["W", "size", "S", "b", "colours", "faces"])
+def test_a_model_at_the_limit_on_values_is_refused_or_stays_finite(clip, tmp_path, name):
+    path = tmp_path / "model.npz"
+    taught(*clip, count=1).save(path)
+    arrays = load_model(path, "marvin")
+    arrays[name] *= 0.9 * LARGEST / np.abs(arrays[name]).max()
+    save_model(path, "marvin", arrays)
+    with suppress(InputError):
+        tracker = marvin.Tracker.load(path)
+        results = list(follow(tracker, clip[0][:8], clip[1]))
+        assert np.isfinite([result.head.box for result in results]).all()
 
 
 @pytest.mark.slow

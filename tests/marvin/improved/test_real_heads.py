@@ -4,9 +4,23 @@ import numpy as np
 import pytest
 
 import marvin
-from tests.benchmarks.head_protocols import HELD_OUT, INDOORS, TUNING, figures, load, occlusions
+from tests.benchmarks.head_protocols import (
+    HELD_OUT,
+    INDOORS,
+    TUNING,
+    figures,
+    load,
+    occlusions,
+    varied,
+)
 
 pytestmark = pytest.mark.slow
+
+
+def test_it_seldom_needs_correcting_on_the_varied_protocol(data):
+    table = [varied(marvin.Tracker, *load(data / "heads" / name)) for name in TUNING + HELD_OUT]
+    corrections, slow_corrections, within_4 = np.mean(table, axis=0)
+    assert corrections <= 0.9 and slow_corrections <= 5.5 and within_4 >= 84
 
 
 def test_it_needs_half_of_csrts_corrections_and_is_more_precise(data):

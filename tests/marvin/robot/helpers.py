@@ -77,7 +77,7 @@ class Oracle:
 
     def __init__(self, world, noise=0.0):
         self.world, self.noise, self.rng = world, noise, np.random.default_rng(0)
-        self.shifts, self.lessons = [], []
+        self.shifts, self.corrections = [], []
 
     def step(self, frame, shift=None):
         self.shifts.append(shift)
@@ -85,4 +85,4 @@ class Oracle:
         return Head(x, y, float(0 < x < 160 and 0 < y < 120), 16, 16)
 
     def correct(self, x, y):
-        self.lessons.append(np.array([x, y]) - self.world.truth())
+        self.corrections.append(np.array([x, y]) - self.world.truth())

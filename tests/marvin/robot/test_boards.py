@@ -104,7 +104,7 @@ def test_a_board_that_ignores_input_for_two_seconds_is_waited_for(far_end, kind,
 
 @pytest.mark.parametrize("kind, cause", [(Firmata, "StandardFirmata"), (Maestro, "USB Dual Port")])
 def test_a_silent_board_gets_its_likely_cause(far_end, monkeypatch, kind, cause):
-    monkeypatch.setattr(port, "PATIENCE", 0.1)
+    monkeypatch.setattr(port, "START_TIMEOUT", 0.1)
     with pytest.raises(InputError, match=f"no answer.*{cause}"):
         connect(kind, far_end({}))
 

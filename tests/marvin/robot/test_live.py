@@ -8,7 +8,7 @@ from matplotlib.backend_bases import KeyEvent, MouseEvent
 from labkit.video import Video, write_video
 from marvin.__main__ import main
 from marvin.commands import live
-from marvin.robot.keeper import Keeper
+from marvin.robot.checkpoint import Checkpointer
 from marvin.robot.loop import Robot
 from marvin.robot.room import Room, film
 from marvin.robot.simulator import Simulator
@@ -30,7 +30,7 @@ def test_the_window_shows_the_frame_learns_from_a_click_and_obeys_keys(method):
             window.tick()
 
         send(MouseEvent("button_press_event", canvas, 2, 2, button=1))
-        assert robot.lessons == 0 and "lost" in window.status()
+        assert robot.corrections == 0 and "lost" in window.status()
         send(MouseEvent("button_press_event", canvas, *video.transData.transform(world.truth()), 1))
         assert (robot.head.x, robot.head.y) == pytest.approx(world.truth(), abs=8)
         window.tick()
@@ -76,11 +76,11 @@ def test_weights_survive_any_ending(far_end, tmp_path, monkeypatch, capsys, endi
     assert len(capsys.readouterr().err.splitlines()) == (status != 0)
 
 
-def test_a_lesson_is_on_disk_before_the_run_ends_and_runs_keep_apart(tmp_path):
-    first, second = (Keeper(Tracker(0, "paper"), tmp_path) for _ in range(2))
-    first.save_news(lessons=0)
+def test_a_correction_is_on_disk_before_the_run_ends_and_runs_keep_apart(tmp_path):
+    first, second = (Checkpointer(Tracker(0, "paper"), tmp_path) for _ in range(2))
+    first.save_if_changed(corrections=0)
     assert not any(tmp_path.iterdir())
-    first.save_news(lessons=1)
+    first.save_if_changed(corrections=1)
     assert [second.save().name, first.save().name] == ["model-2.npz", "model.npz"]
 
 

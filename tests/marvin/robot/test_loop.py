@@ -99,9 +99,9 @@ def test_steering_holds_off_saccades_and_then_teaches_the_centre_once():
     robot, world = oracle_robot(still_room(12, 0))
     for _ in range(4):
         robot.steer(3, 0)
-        assert turns(robot, world, 0.4) == 0 and robot.lessons == 0
+        assert turns(robot, world, 0.4) == 0 and robot.corrections == 0
     turns(robot, world, 3)
-    assert np.array(robot.tracker.lessons) == pytest.approx(np.zeros((1, 2)), abs=0.3)
+    assert np.array(robot.tracker.corrections) == pytest.approx(np.zeros((1, 2)), abs=0.3)
 
 
 def test_steering_against_the_limit_teaches_nothing():
@@ -109,7 +109,7 @@ def test_steering_against_the_limit_teaches_nothing():
     for _ in range(25):
         robot.steer(3, 0)
     turns(robot, world, 3)
-    assert robot.lessons == 0 and robot.steering.latest is None
+    assert robot.corrections == 0 and robot.steering.latest is None
 
 
 @pytest.mark.parametrize("lag", [0.15, 0.6])
@@ -117,8 +117,8 @@ def test_the_sweep_ends_at_the_beacon_and_teaches_only_a_frame_with_the_head_ahe
     world = Simulator(still_room(25, 5), lag=lag)
     robot = simulated_robot(world, Oracle(world), infrared=True)
     turns(robot, world, 5)
-    assert not robot.sweeping and robot.lessons == 1
-    assert np.hypot(*robot.tracker.lessons[0]) < 7
+    assert not robot.sweeping and robot.corrections == 1
+    assert np.hypot(*robot.tracker.corrections[0]) < 7
 
 
 def test_attention_ignores_a_rival_that_stands_and_takes_one_that_walks():

@@ -1,4 +1,4 @@
-"""Keeping what a live run has learned: it took someone's time to teach."""
+"""Checkpoints: a live run's model is saved as it learns, so that no teaching is lost."""
 
 import itertools
 import math
@@ -11,13 +11,13 @@ from marvin.tracker import Tracker
 INTERVAL = 5.0  # seconds between saves, at least
 
 
-class Keeper:
+class Checkpointer:
     """Saves one run's weights in `folder`, under a name that no earlier run has used."""
 
     def __init__(self, tracker: Tracker, folder: Path) -> None:
         self.tracker, self.folder = tracker, folder
         self.path: Path | None = None
-        self.lessons, self.saved_at = 0, -math.inf
+        self.corrections, self.saved_at = 0, -math.inf
         with writing(self.unused_name()):
             pass  # fail now, and not after the teaching, if the folder cannot be written to
 
@@ -30,8 +30,8 @@ class Keeper:
         self.tracker.save(self.path)
         return self.path
 
-    def save_news(self, lessons: int) -> None:
-        """Save if there have been new lessons. A program that is killed gets no last word."""
-        if lessons > self.lessons and time.monotonic() > self.saved_at + INTERVAL:
+    def save_if_changed(self, corrections: int) -> None:
+        """Save if there have been new corrections, in case the program is killed outright."""
+        if corrections > self.corrections and time.monotonic() > self.saved_at + INTERVAL:
             self.save()
-            self.lessons, self.saved_at = lessons, time.monotonic()
+            self.corrections, self.saved_at = corrections, time.monotonic()

@@ -1,4 +1,4 @@
-"""Notice when an answer hands its work to the package instead of doing it."""
+"""Call tracing: notice when an answer calls the package to do its work."""
 
 import inspect
 import sys
@@ -9,8 +9,8 @@ from typing import Any
 from labkit.course.exercise import Exercise
 
 
-def borrowed(exercise: Exercise, answer: Callable, arguments: tuple) -> str | None:
-    """Call `answer`, and name the first of the course's functions it used without leave.
+def forbidden_call(exercise: Exercise, answer: Callable, arguments: tuple) -> str | None:
+    """Call `answer`, and name the first of the course's functions it used but was not given.
 
     Watching the calls as they happen sees through aliases and helpers, as reading would not.
     """
