@@ -1,6 +1,7 @@
 """The promises of the book's map of the code."""
 
 import ast
+import re
 import sys
 from pathlib import Path
 
@@ -25,6 +26,17 @@ def test_a_package_imports_no_rival_and_no_framework(package):
         allowed = {package, "labkit", *sys.stdlib_module_names, *RUNTIME}
         allowed |= COURSE if "course" in path.relative_to(ROOT).parts else set()
         assert set(imported(path)) <= allowed, path
+
+
+def test_xu_and_hoggs_path_stands_alone():
+    """It imports only itself, and each module only those that the map puts before it."""
+    page = (ROOT / "book" / "code-map.md").read_text(encoding="utf-8")
+    table = page.split("## xuhogg\n")[1].split("\n\n")[0]
+    path = re.findall(r"`(\w+)`", table)
+    assert {"silhouette", "network", "forecast"} <= set(path)
+    for k, name in enumerate(path):
+        source = (ROOT / "xuhogg" / f"{name}.py").read_text(encoding="utf-8")
+        assert set(re.findall(r"(?:from|import) xuhogg\.?(\w*)", source)) <= set(path[:k]), name
 
 
 @pytest.mark.parametrize("package", ["marvin", "xuhogg"])

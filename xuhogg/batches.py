@@ -19,9 +19,8 @@ def side_by_side(walks: Sequence[np.ndarray]) -> np.ndarray:
 def in_a_ring(walks: Sequence[np.ndarray], lanes: int = BATCH) -> np.ndarray:
     """The walks end to end, cut into equal lanes: (B, D, lanes), with zeros after the last.
 
-    Think of 12 readers spaced evenly round a ring of all the patterns. A batch is one step
-    of each reader. After B batches every pattern has been read once, and each reader stands
-    where the next one began, ready to carry its memory on into the next epoch.
+    A batch is one row: the next pattern of each lane. After B batches every pattern has been
+    used once. Each lane's memory then passes to the following lane, the last's to the first.
     """
     ring = np.concatenate(walks, dtype=np.float32)
     ring = np.pad(ring, [(0, -len(ring) % lanes), (0, 0)])

@@ -35,7 +35,7 @@ def paper_epochs(nets: Nets, data: Patterns, rate: float) -> Iterator[None]:
             dW, dv, _ = backward(nets, step, (step.y - batch.target) * batch.counted)
             descend(nets, dW, dv, rate)
             M = remember(M, step.H, nets.a)
-        M = np.roll(M, 1, axis=2)  # each reader has reached the start of the next lane
+        M = np.roll(M, 1, axis=2)  # each lane ends where the next one starts
         yield
 
 

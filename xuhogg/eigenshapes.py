@@ -3,6 +3,7 @@
     b = Pᵀ(x − x̄)        x = x̄ + P b
 
 x is the 80-vector of an outline's control points, aligned so that only its shape is left.
+This is principal component analysis, and the result is a point distribution model.
 """
 
 from dataclasses import dataclass

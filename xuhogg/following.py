@@ -1,20 +1,75 @@
-"""Following walkers step by step, through dropped frames and at any frame rate.
+"""Beyond the paper: following walkers step by step, through dropped frames and at any rate.
 
 The nets know one time step only: the interval between the frames they were trained on. Call it
 a tick. A `Follower` keeps a walker's recent path on that clock. `advance` lets the nets extend
 the path, and `observe` bends the part that they made up until it meets the next sighting.
 """
 
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from xuhogg.model import Model
-from xuhogg.state import LAGS, MOTION, next_pose, to_states
+from xuhogg.model import Model, SevenNets, slide
+from xuhogg.state import LAGS, MOTION, VARIABLES, next_pose, to_states
 
 KEPT = 100  # ticks of the path, which is more than any predictor reads
 INSTANT = 1e-6  # ticks; times closer than this are the same time
+
+Step = tuple[np.ndarray, np.ndarray]  # states and memory
+
+
+class Stepwise(ABC):
+    """A predictor that can take one step for L walkers at once. All states are scaled."""
+
+    @property
+    def span(self) -> int:
+        """How many of a walker's latest states it reads."""
+        return LAGS
+
+    def empty_memory(self) -> np.ndarray:
+        """One walker's memory at the start of a walk."""
+        return np.zeros(0)
+
+    @abstractmethod
+    def step(self, past: np.ndarray, ages: np.ndarray, memory: np.ndarray) -> Step:
+        """The next states, (L, 17), and the new memory, (L, ...).
+
+        `past` is (L, span, 17), NaN before a walker was first seen; its last five states are
+        always there. `ages`, (L,), counts the newest states that are forecasts, not sightings.
+        """
+
+    def rollouts(self, states: np.ndarray, steps: int) -> Iterator[np.ndarray]:
+        """`Predictor.rollouts`, for those whose memory starts afresh at each sighting."""
+        padded = np.vstack([np.full((self.span - LAGS, VARIABLES), np.nan), states])
+        past = np.array([padded[t : t + self.span] for t in range(len(states) - LAGS + 1)])
+        memory = np.array([self.empty_memory()] * len(past))
+        for age in range(steps):
+            ahead, memory = self.step(past, np.full(len(past), age), memory)
+            past = slide(past, ahead)
+            yield ahead
+
+
+@dataclass(frozen=True)
+class Recurrent(Stepwise):
+    """The paper's nets, with each walker's memory apart."""
+
+    seven: SevenNets
+
+    def empty_memory(self) -> np.ndarray:
+        return self.seven.nets.empty_memory(1)[:, :, 0]
+
+    def step(self, past: np.ndarray, ages: np.ndarray, memory: np.ndarray) -> Step:
+        states, M = self.seven.step(past, memory.transpose(1, 2, 0))
+        return states, M.transpose(2, 0, 1)
+
+
+def stepwise(model: Model) -> Stepwise:
+    if isinstance(model.predictor, SevenNets):
+        return Recurrent(model.predictor)
+    assert isinstance(model.predictor, Stepwise)
+    return model.predictor
 
 
 @dataclass
@@ -66,7 +121,7 @@ class Follower:
 
 def follow(model: Model, pose: np.ndarray) -> Follower:
     """Start on a walker who has just been seen for the first time, in `pose`, (18,)."""
-    return Follower(np.zeros(1), pose[None].copy(), model.predictor.empty_memory())
+    return Follower(np.zeros(1), pose[None].copy(), stepwise(model).empty_memory())
 
 
 def advance(model: Model, followers: Sequence[Follower], ticks: float = 1.0) -> None:
@@ -75,10 +130,12 @@ def advance(model: Model, followers: Sequence[Follower], ticks: float = 1.0) -> 
         follower.now += ticks
         while follower.seen < LAGS - INSTANT and is_behind(follower):
             follower.extend(coasting(follower))
+    predictor = stepwise(model)
     while behind := [follower for follower in followers if is_behind(follower)]:
-        known = [(f.past(model.predictor.span), f.age(), f.memory) for f in behind]
-        states, memories = model.step(*map(np.array, zip(*known)))
-        for follower, state, memory in zip(behind, states, memories):
+        known = [(f.past(predictor.span), f.age(), f.memory) for f in behind]
+        past, ages, memories = map(np.array, zip(*known))
+        states, memories = predictor.step(model.scaling.apply(past), ages, memories)
+        for follower, state, memory in zip(behind, model.scaling.undo(states), memories):
             follower.extend(state)
             follower.memory = memory
 

@@ -49,7 +49,7 @@ def log_posterior(net: bayes.Net, rng: np.random.Generator) -> Case:
     w = bayes.flatten(net)
     x, t = rng.normal(size=(6, len(net.u))), rng.normal(size=6)
     alpha, beta = rng.uniform(0.1, 2, len(w)), 3.0
-    gradient = beta * evidence.linearise(w, x, t)[1] + alpha * w
+    gradient = evidence.gradient(w, evidence.linearise(w, x, t)[1], alpha, beta)
 
     def loss(p: Arrays) -> float:
         return evidence.cost(bayes.flatten(bayes.Net(**p)), x, t, alpha, beta)
@@ -69,9 +69,11 @@ def many_steps(
     nets: bayes.Net, inputs: np.ndarray, rng: np.random.Generator, steps: int = 3, one: int = 0
 ) -> Case:
     """The multi-step cost, by the weights of net `one`, whose output all 17 go on to read."""
-    window, rhythm, targets = (rng.normal(size=(2, T, VARIABLES)) for T in (LAGS, steps + 1, steps))
+    window, periodic, targets = (
+        rng.normal(size=(2, T, VARIABLES)) for T in (LAGS, steps + 1, steps)
+    )
     targets[0, -1] = np.nan  # one walk ends early
-    data = through_time.Stretches(window, rhythm, rng.random(2), targets)
+    data = through_time.Sequences(window, periodic, rng.random(2), targets)
 
     def loss(p: Arrays) -> float:
         layers = {name: layer.copy() for name, layer in vars(nets).items()}

@@ -21,6 +21,11 @@ PIXELS = 1_000_000  # in a frame that the default method segments, at most
 LABELS = 50, 85, 170  # CDnet's greys for a shadow, and for what is not scored or not known
 
 
+def check_method(method: str) -> None:
+    if method not in METHODS:
+        raise InputError(f"the method must be 'improved' or 'paper', not {method!r}")
+
+
 def read_walks(path: Path | str, method: str = "improved") -> list[Walk]:
     """Every pass across the view in a video, an .npz of masks or a folder of mask images."""
     return long_enough(path, read_passes(path, method)[0])
@@ -67,6 +72,7 @@ def long_enough(path: Path | str, walks: list[Walk]) -> list[Walk]:
 
 def read_silhouettes(path: Path | str, method: str = "improved") -> Iterator[Silhouettes]:
     """Frame by frame: masks are read as they are, and pictures are segmented."""
+    check_method(method)
     if Path(path).suffix.lower() == ".npz":
         return (replace(found, mask=as_mask(found.mask)) for found in load_masks(Path(path)))
     video = Video(path)

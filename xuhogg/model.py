@@ -1,6 +1,6 @@
 """A trained model: eigenshapes, the scaling of the states, and something that forecasts them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -12,25 +12,18 @@ from xuhogg.state import COMPACT, LAGS, Scaling, fit_scaling, to_poses, to_state
 from xuhogg.training import History, Progress, Settings, TrainingError, train
 from xuhogg.walks import SHORTEST, Walk
 
-Step = tuple[np.ndarray, np.ndarray]  # states and memory
-
 
 class Predictor(Protocol):
-    """Forecasts one frame ahead for L walkers at once. All states are scaled."""
+    def rollouts(self, states: np.ndarray, steps: int) -> Iterator[np.ndarray]:
+        """From each pattern of one walk's scaled states (T, 17), forecast `steps` frames on.
 
-    @property
-    def span(self) -> int:
-        """How many of a walker's latest states it reads."""
-
-    def empty_memory(self) -> np.ndarray:
-        """One walker's memory at the start of a walk."""
-
-    def step(self, past: np.ndarray, ages: np.ndarray, memory: np.ndarray) -> Step:
-        """The next states, (L, 17), and the new memory, (L, ...).
-
-        `past` is (L, span, 17), NaN before a walker was first seen; its last five states are
-        always there. `ages`, (L,), counts the newest states that are forecasts, not sightings.
+        Yields one frame's forecasts at a time, (T − 4, 17). Each is fed back in for the next.
         """
+
+
+def slide(windows: np.ndarray, states: np.ndarray) -> np.ndarray:
+    """Drop the oldest state of each window, (L, T, D), and add the newest, (L, D)."""
+    return np.concatenate([windows[:, 1:], states[:, None]], axis=1)
 
 
 @dataclass(frozen=True)
@@ -38,17 +31,25 @@ class SevenNets:
     """The paper's predictor (its Fig. 5). It leaves b6..b15 at their means."""
 
     nets: Nets
-    span = LAGS
 
-    def empty_memory(self) -> np.ndarray:
-        return self.nets.empty_memory(1)[:, :, 0]
-
-    def step(self, past: np.ndarray, ages: np.ndarray, memory: np.ndarray) -> Step:
-        X, M = past[:, :, COMPACT].reshape(len(past), -1).T, memory.transpose(1, 2, 0)
+    def step(self, windows: np.ndarray, M: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """From windows (L, 5, 17) and memory (7, h, L) to the next states (L, 17) and memory."""
+        X = windows[:, :, COMPACT].reshape(len(windows), -1).T
         activity = forward(self.nets, X[self.nets.inputs], M)
-        states = np.zeros_like(past[:, -1])
+        states = np.zeros_like(windows[:, -1])
         states[:, COMPACT] = activity.y[:, 0].T
-        return states, remember(M, activity.H, self.nets.a).transpose(2, 0, 1)
+        return states, remember(M, activity.H, self.nets.a)
+
+    def rollouts(self, states: np.ndarray, steps: int) -> Iterator[np.ndarray]:
+        windows = np.array([states[t : t + LAGS] for t in range(len(states) - LAGS + 1)])
+        memories = [self.nets.empty_memory(1)]
+        for window in windows[:-1]:
+            memories.append(self.step(window[None], memories[-1])[1])
+        M = np.concatenate(memories, axis=2)
+        for _ in range(steps):
+            ahead, M = self.step(windows, M)
+            windows = slide(windows, ahead)
+            yield ahead
 
 
 @dataclass(frozen=True)
@@ -57,11 +58,6 @@ class Model:
     scaling: Scaling
     predictor: Predictor
     training: Sequence[np.ndarray]  # poses (T, 18) of each training walk, to tune baselines on
-
-    def step(self, past: np.ndarray, ages: np.ndarray, memory: np.ndarray) -> Step:
-        """`Predictor.step` for states in their own units."""
-        scaled, memory = self.predictor.step(self.scaling.apply(past), ages, memory)
-        return self.scaling.undo(scaled), memory
 
 
 def unbroken(walks: Sequence[Walk], shortest: int = SHORTEST) -> list[Walk]:

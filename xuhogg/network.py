@@ -10,7 +10,6 @@ serves them all. Each net has n inputs and h hidden units.
 """
 
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
@@ -41,12 +40,6 @@ def random_nets(inputs: np.ndarray, hidden: int, a: float, rng: np.random.Genera
     return Nets(W, v, inputs, a)
 
 
-@cache
-def bias(nets: int, walks: int, dtype: np.dtype) -> np.ndarray:
-    """The unit that is always 1, (N, 1, L)."""
-    return np.ones((nets, 1, walks), dtype)
-
-
 @dataclass(slots=True)
 class Activity:
     """What one forward step computed. The backward step needs it again."""
@@ -59,7 +52,7 @@ class Activity:
 
 def forward(nets: Nets, x: np.ndarray, M: np.ndarray) -> Activity:
     """One step, from each net's own inputs x, (N, n, L), and its memory M, (N, h, L)."""
-    one = bias(len(M), M.shape[2], M.dtype)
+    one = np.ones((len(M), 1, M.shape[2]), M.dtype)  # the bias
     z = np.concatenate((x, M, one), axis=1)
     H = np.tanh(nets.W @ z)
     u = np.concatenate((H, one), axis=1)

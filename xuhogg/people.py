@@ -8,7 +8,7 @@ from xuhogg.regions import Region, find_regions
 MIN_AREA = 40  # pixels: anything smaller has too short a boundary for 40 control points
 MIN_PIECE = 0.01  # of the body's area: anything smaller is a speck, not a head or a foot
 MAX_GAP = 0.07  # of the body's height
-MIN_GAP = 6.0  # pixels: so wide a gap is bridged however small the body
+MIN_GAP = 6.0  # pixels: so wide a gap is joined however small the body
 MOST_PIECES = 200  # a frame with more is noise
 
 
@@ -20,7 +20,7 @@ def find_people(mask: np.ndarray, min_area: float = MIN_AREA) -> list[Region]:
         body, *others = pieces
         pieces = []
         for piece in others:
-            if may_belong(piece, body) and len(line := bridge(body, piece)):
+            if may_belong(piece, body) and len(line := joining_line(body, piece)):
                 body = join(body, piece, line)
             else:
                 pieces.append(piece)
@@ -45,9 +45,9 @@ def may_belong(piece: Region, body: Region) -> bool:
     return near and piece.area >= MIN_PIECE * body.area and rows < 0.6 * len(body.mask)
 
 
-def bridge(body: Region, piece: Region) -> np.ndarray:
+def joining_line(body: Region, piece: Region) -> np.ndarray:
     """Points x, y, (N, 2), that span the gap where it is narrowest; none if it is too wide."""
-    near, far = shore(piece), shore(body)
+    near, far = boundary_points(piece), boundary_points(body)
     distances = np.hypot(near[:, :1] - far[:, 0], near[:, 1:] - far[:, 1])
     gaps = distances.min(axis=1)
     starts = gaps <= min(gaps.min() + 1.5, reach(body))
@@ -55,7 +55,7 @@ def bridge(body: Region, piece: Region) -> np.ndarray:
     return np.linspace(near[starts], ends, num=int(2 * reach(body))).reshape(-1, 2)
 
 
-def shore(region: Region) -> np.ndarray:
+def boundary_points(region: Region) -> np.ndarray:
     """The region's boundary in the image, thinned to at most a thousand points."""
     points = trace_boundary(region.mask) + (region.left, region.top)
     return points[:: len(points) // 1000 + 1]

@@ -44,15 +44,6 @@ class Region:
         (x, y, w, h), (X, Y, W, H) = self.box, other.box
         return min(x + w, X + W) - max(x, X), min(y + h, Y + H) - max(y, Y)
 
-    def padded(self, margin: int, shape: tuple[int, ...]) -> Region:
-        """The same pixels in a window wider by `margin` all round, as far as the image allows."""
-        x, y, w, h = self.box
-        top, left = max(y - margin, 0), max(x - margin, 0)
-        bottom, right = min(y + h + margin, shape[0]), min(x + w + margin, shape[1])
-        mask = np.zeros((bottom - top, right - left), dtype=bool)
-        mask[y - top : y - top + h, x - left : x - left + w] = self.mask
-        return Region(top, left, mask)
-
 
 def find_regions(mask: np.ndarray, min_area: float = 1) -> list[Region]:
     """The regions of at least `min_area` pixels, largest first. Diagonal neighbours connect."""

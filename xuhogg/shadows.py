@@ -19,13 +19,11 @@ POSTURE = 1.5  # the vote for lying flat or standing up, in grey levels of textu
 WAIST, THIGHS, KNEES, SHINS = 0.45, 0.55, 0.75, 0.8  # how far down the body they are
 
 
-def without_shadows(
-    regions: list[Region], frame: np.ndarray, background: np.ndarray, noise: float = NOISE
-) -> np.ndarray:
+def without_shadows(regions: list[Region], frame: np.ndarray, background: np.ndarray) -> np.ndarray:
     """One mask, (H, W), of the regions less their shadows."""
     mask = np.zeros(frame.shape[:2], dtype=bool)
     for region in regions:
-        shadow = find_shadow(frame[region.window], background[region.window], region.mask, noise)
+        shadow = find_shadow(frame[region.window], background[region.window], region.mask)
         mask[region.window] |= region.mask & ~shadow
     return mask
 

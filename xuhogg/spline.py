@@ -15,7 +15,6 @@ from xuhogg.boundary import fill_polygon
 
 CONTROL_POINTS = 40
 SAMPLES_PER_SPAN = 8
-BATCH = 24  # boundaries at a time: enough to hide NumPy's overhead, few enough for the cache
 
 
 def bump(t: np.ndarray) -> np.ndarray:
@@ -43,34 +42,24 @@ def fitting_matrix(n: int) -> np.ndarray:
     return np.linalg.solve(B.T @ B, B.T)
 
 
-def resample(boundaries: Sequence[np.ndarray], samples: int) -> np.ndarray:
-    """Evenly spaced points round each of M polygons, from its first point: (M, samples, 2)."""
-    # Lay the closed polygons end to end, as x + iy, so that one interpolation serves them all.
-    parts = [part for points in boundaries for part in (points, points[:1])]
-    z = np.ascontiguousarray(np.concatenate(parts), dtype=float).view(complex).ravel()
-    distance = np.concatenate([[0], np.cumsum(np.abs(np.diff(z)))])
-
-    sizes = np.array([len(points) for points in boundaries])
-    last = np.cumsum(sizes + 1) - 1
-    begin, end = distance[last - sizes, None], distance[last, None]
-    if np.any(end == begin):
+def resample(boundary: np.ndarray, samples: int) -> np.ndarray:
+    """Evenly spaced points round a polygon (N, 2), from its first point: (samples, 2)."""
+    x, y = np.concatenate([boundary, boundary[:1]]).T
+    distance = np.append(0, np.hypot(np.diff(x), np.diff(y)).cumsum())
+    if distance[-1] == 0:
         raise ValueError("a boundary of a single point is too small for a spline")
-    even = np.interp(begin + (end - begin) * (np.arange(samples) / samples), distance, z)
-    return even[..., None].view(float)  # x + iy is stored as x, y
-
-
-def fit_splines(boundaries: Sequence[np.ndarray], n: int = CONTROL_POINTS) -> np.ndarray:
-    """Least-squares control points, (M, n, 2), for M boundaries of any lengths, each (N, 2)."""
-    controls = np.empty((len(boundaries), n, 2))
-    for first in range(0, len(boundaries), BATCH):
-        batch = slice(first, first + BATCH)
-        controls[batch] = fitting_matrix(n) @ resample(boundaries[batch], SAMPLES_PER_SPAN * n)
-    return controls
+    even = np.arange(samples) * distance[-1] / samples
+    return np.column_stack([np.interp(even, distance, x), np.interp(even, distance, y)])
 
 
 def fit_spline(boundary: np.ndarray, n: int = CONTROL_POINTS) -> np.ndarray:
     """Least-squares control points, (n, 2), for one boundary, (N, 2)."""
-    return fit_splines([boundary], n)[0]
+    return fitting_matrix(n) @ resample(boundary, SAMPLES_PER_SPAN * n)
+
+
+def fit_splines(boundaries: Sequence[np.ndarray], n: int = CONTROL_POINTS) -> np.ndarray:
+    """The same for M boundaries of any lengths: (M, n, 2)."""
+    return np.reshape([fit_spline(boundary, n) for boundary in boundaries], (-1, n, 2))
 
 
 def curve(controls: np.ndarray, samples: int = 160) -> np.ndarray:

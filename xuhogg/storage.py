@@ -57,8 +57,8 @@ def load_model(path: Path | str) -> Model:
     poses, lengths = arrays["training_poses"], arrays["training_lengths"].astype(int)
     if len(lengths) == 0 or lengths.min() < SHORTEST or lengths.sum() != len(poses):
         raise InputError(f"{path}: the model is damaged: its training walks do not add up")
-    if min(arrays["state_deviation"].min(), poses[:, SIZE].min()) < 1 / archive.LARGEST:
-        raise InputError(f"{path}: the model is damaged: a size or a deviation is not above 0")
+    positive = {"state_deviation": arrays["state_deviation"], "training_poses": poses[:, SIZE]}
+    archive.require(path, positive, dict.fromkeys(positive, (None,)), least=1e-15)
     readers: dict[str, Callable[..., Predictor]] = {
         "paper": read_seven_nets,
         "bayes": bayes.from_arrays,
@@ -76,10 +76,10 @@ def load_model(path: Path | str) -> Model:
 
 def read_seven_nets(path: Path | str, arrays: Arrays) -> SevenNets:
     N = len(NAMES)
-    archive.require(path, arrays, {"W": (N, None, None), "inputs": (N, None), "a": ()})
+    archive.require(path, arrays, {"inputs": (N, None)}, 0, LAGS * N - 1)
+    archive.require(path, arrays, {"a": ()}, 0, 1)
+    archive.require(path, arrays, {"W": (N, None, None)})
     h, inputs = arrays["W"].shape[1], arrays["inputs"].astype(int)
     archive.require(path, arrays, {"W": (N, h, inputs.shape[1] + h + 1), "v": (N, 1, h + 1)})
-    if not np.isin(inputs, range(LAGS * N)).all() or not 0 <= arrays["a"] <= 1:
-        raise InputError(f"{path}: the model is damaged: 'inputs' or 'a' is out of range")
     W, v = arrays["W"].astype(float), arrays["v"].astype(float)
     return SevenNets(Nets(W, v, inputs, float(arrays["a"])))

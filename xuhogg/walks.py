@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from labkit.boxes import centres
 from xuhogg.boundary import outline
 from xuhogg.people import find_people
 from xuhogg.regions import Region
@@ -51,6 +52,5 @@ def passes(masks: Iterable[np.ndarray]) -> Iterator[dict[int, np.ndarray]]:
 
 def continues(before: Region, after: Region) -> bool:
     """Whether one person could be both: nobody moves their own height between two frames."""
-    (x, y, w, h), (next_x, next_y, next_w, next_h) = before.box, after.box
-    moved = np.hypot(next_x + next_w / 2 - x - w / 2, next_y + next_h / 2 - y - h / 2)
-    return bool(moved < min(h, next_h))
+    boxes = np.array([before.box, after.box])
+    return bool(np.linalg.norm(np.diff(centres(boxes), axis=0)) < boxes[:, 3].min())

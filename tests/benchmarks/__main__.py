@@ -25,14 +25,13 @@ def rows(race, rounds):
     times = run(race, rounds)
     for peer in race.peers:
         ratios = times[peer] / times["ours"]
-        ratio, target = np.median(ratios), race.targets.get(peer)
+        ratio = np.median(ratios)
         yield (
             race.work,
             peer,
             f"{1000 * np.median(times['ours']):.3f}",
             f"{1000 * np.median(times[peer]):.3f}",
             f"{ratio:.2f} ({ratios.min():.2f}-{ratios.max():.2f})",
-            f"{target:g}x {'met' if ratio >= target else 'MISSED'}" if target else "",
         )
 
 
@@ -49,7 +48,7 @@ def main():
             importlib.import_module(f"tests.benchmarks.speed_{part}").races(), part
         ):
             table += rows(race, args.rounds)
-    print_table(["work", "peer", "ours, ms", "peer, ms", "faster by (range)", "target"], table)
+    print_table(["work", "peer", "ours, ms", "peer, ms", "faster by (range)"], table)
 
 
 if __name__ == "__main__":

@@ -3,66 +3,68 @@
 import os
 from pathlib import Path
 
-import motmetrics
 import numpy as np
-from xuhogg.tracking.foreground import Foreground
-from xuhogg.tracking.measure import find_blobs
+from PIL import Image
 
+import xuhogg
+from labkit.boxes import iou
 from labkit.command import print_table
 from labkit.video import Video
-from tests.xuhogg.tracking.scenes import hidden_errors, overlaps, random_crowd, true_boxes
-from xuhogg.background import sample_frames
-from xuhogg.commands.track import people_in
-from xuhogg.storage import load_model
-from xuhogg.tracking import DEFAULT_MODEL
+from tests.xuhogg.tracking.scenes import MODEL, hidden_errors, random_crowd, scores, true_boxes
+from xuhogg.boundary import fill_polygon
+from xuhogg.tracking import metrics, stream
 from xuhogg.tracking.kalman import without_nets
-from xuhogg.tracking.stream import OPENING, shrink, track
-from xuhogg.tracking.tracker import RATE
+from xuhogg.tracking.mot import read_truth
 
-PARTS = {"first third": slice(0, 265), "the rest": slice(265, 795), "whole": slice(0, 795)}
-METRICS = {
-    "MOTA": "mota",
-    "IDF1": "idf1",
-    "false": "num_false_positives",
-    "missed": "num_misses",
-    "switches": "num_switches",
-}
+CLIPS = {
+    name: (f"crowds/{name}.mp4", f"crowds/{name}.csv")
+    for name in ("stadtmitte", "kitti17", "mot09", "mot11")
+} | {"PETS": ("walks/pets2009/vtest.avi", "walks/pets2009/s2l1.csv")}
 
 
-def boxes_of(tracks):
-    return [{person.identity: person.box for person in people} for people in tracks]
+def clip_scores(data, name, kalman=False):
+    """On the first third, on the rest, and on the whole, all from one run."""
+    video = Video(data / CLIPS[name][0])
+    truth = read_truth(data / CLIPS[name][1], video.count)
+    found = list(map(metrics.as_frame, xuhogg.track(video, kalman=kalman, horizon=0)))
+    parts = slice(video.count // 3), slice(video.count // 3, None), slice(None)
+    return [metrics.score(truth[part], found[part], video.shape) for part in parts]
 
 
-def score(truth, found):
-    """CLEAR-MOT and IDF1 at IoU 0.5. Both arguments hold {identity: box} for each frame."""
-    events = motmetrics.MOTAccumulator(auto_id=True)
-    for true, ours in zip(truth, found, strict=True):
-        iou = overlaps(true, ours)
-        events.update(list(true), list(ours), np.where(iou >= 0.5, 1 - iou, np.nan))
-    summary = motmetrics.metrics.create().compute(events, metrics=list(METRICS.values()))
-    return {name: summary[metric].iloc[0].item() for name, metric in METRICS.items()}
+def head_count(data, name):
+    tracks = xuhogg.track(data / f"crowds/{name}.mp4", horizon=0)
+    return len({person.identity for people in tracks for person in people})
 
 
-def pets(data):
-    folder = data / "walks" / "pets2009"
-    video = Video(folder / "vtest.avi")
-    truth = [{} for _ in range(video.count)]
-    for frame, identity, *box in np.loadtxt(folder / "s2l1.csv", delimiter=",", skiprows=1):
-        truth[int(frame)][int(identity)] = box
-    return video, truth
-
-
-def best_of_blobs(video, truth):
-    """The MOTA of the same foreground's blobs, were their identities never wrong."""
-    frames = [shrink(frame) for frame in video]
-    foreground = Foreground(sample_frames(frames[:OPENING], 32), RATE)
-    scale = video.height / len(frames[0])
-    blobs = (find_blobs(foreground.step(frame)) for frame in frames)
-    found = [
-        dict(enumerate(scale * np.array(b.box) for b in each if b.area > 120)) for each in blobs
+def still_scores(paths):
+    """Average precision at IoU 0.5, and the mean outline IoU of those found at a score of 0.5."""
+    ranked, outlines, everybody = [], [], 0
+    for path in paths:
+        labels = np.asarray(Image.open(path.with_suffix(".png")))
+        masks = [labels == k for k in np.unique(labels)[1:]]
+        corners = np.array([Image.fromarray(mask).getbbox() for mask in masks], float)
+        truth, everybody = (
+            corners - np.pad(corners[:, :2], [(0, 0), (2, 0)]),
+            everybody + len(masks),
+        )
+        unclaimed = np.ones(len(masks), bool)
+        for person in xuhogg.detect(np.asarray(Image.open(path).convert("RGB")), least=0.05):
+            overlap = iou(person.box[None], truth)[0] * unclaimed
+            k, hit = overlap.argmax(), overlap.max() >= 0.5
+            unclaimed[k] &= not hit
+            ranked.append((person.score, hit))
+            if hit and person.score >= 0.5:
+                drawn = fill_polygon(person.outline, labels.shape)
+                outlines.append((drawn & masks[k]).sum() / (drawn | masks[k]).sum())
+    hits = np.array([hit for _, hit in sorted(ranked, reverse=True)])
+    precision = hits.cumsum() / np.arange(1, len(hits) + 1)
+    best_later = np.maximum.accumulate(precision[::-1])[::-1]
+    return [
+        float(best_later @ hits / everybody),
+        float(np.mean(outlines)),
+        len(outlines),
+        everybody,
     ]
-    errors = score(truth, found)
-    return 1 - (errors["false"] + errors["missed"]) / sum(map(len, truth))
 
 
 def behind_strips(data, model):
@@ -75,35 +77,35 @@ def behind_strips(data, model):
         strip = slice(left, left + 55)
         covered = frames.copy()
         covered[:, :, strip] = scene[:, strip]
-        errors += hidden_errors(track(covered, model), masks, strip)
+        errors += hidden_errors(stream.track(covered, model, horizon=0), masks, strip)
     return np.array(errors)
 
 
 def main():
     data = Path(os.environ["TRACKING_DATA"])
-    nets = load_model(DEFAULT_MODEL)
-    models = {"nets": nets, "Kalman": without_nets(nets)}
-    video, truth = pets(data)
+    table = []
+    for name in CLIPS:
+        parts, kalman = clip_scores(data, name), clip_scores(data, name, kalman=True)[2]
+        table.append([*(x for part in parts for x in part[:2]), *parts[2][2:], *kalman[:2]])
+    header = ["MOTA, first third", "IDF1", "rest", "IDF1", "whole", "IDF1", "false", "missed"]
+    rows = [[name, *row] for name, row in zip([*CLIPS, "mean"], [*table, np.mean(table, axis=0)])]
+    print_table(["clip", *header, "switches", "Kalman", "IDF1"], rows)
+    print({name: head_count(data, name) for name in ("aisle", "cars", "table")})
+
+    paths = sorted((data / "stills").glob("*.jpg"))
+    parts = {"every third": paths[::3], "the rest": paths[1::3] + paths[2::3], "all": paths}
+    rows = [[name, *still_scores(part)] for name, part in parts.items()]
+    print_table(["stills", "AP", "outline IoU", "found", "people"], rows)
 
     rows = []
-    for name, model in models.items():
-        found = boxes_of(people_in(video, model, fps=None, model_fps=RATE))
-        for part, frames in PARTS.items():
-            rows.append([f"{name}, {part}", *score(truth[frames], found[frames]).values()])
-    print_table(["PETS S2.L1", *METRICS], rows)
-    print(f"Blobs alone, with perfect identities: MOTA {best_of_blobs(video, truth):.3f}\n")
-
-    rows = []
-    for name, model in models.items():
-        films = [random_crowd(seed) for seed in range(100, 108)]
-        scores = [score(true_boxes(film), boxes_of(track(film, model))) for film in films]
-        rows.append([name, *np.mean([list(s.values()) for s in scores], axis=0)])
-    print_table(["Synthetic crowds, mean of 8", *METRICS], rows)
-    print()
-
-    errors = {name: behind_strips(data, model) for name, model in models.items()}
-    rows = [[name, len(e), *e.mean(axis=0)] for name, e in errors.items()]
-    print_table(["Hidden, CDnet", "frames", "carried", "outline IoU"], rows)
+    for name, model in {"nets": MODEL, "Kalman": without_nets(MODEL)}.items():
+        films = map(random_crowd, range(100, 108))
+        found = [
+            scores(true_boxes(f), stream.track(f, model, horizon=0), (180, 300)) for f in films
+        ]
+        hidden = behind_strips(data, model)
+        rows.append([name, *np.mean(found, axis=0)[:2], len(hidden), *hidden.mean(axis=0)])
+    print_table(["", "synthetic MOTA", "IDF1", "hidden frames", "carried", "outline IoU"], rows)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,11 @@
-"""Forecast errors on the Weizmann walks: the tables in book/forecasts.md.
+"""Forecast errors on real and synthetic walks: the tables in book/forecasts.md.
 
-python -m tests.benchmarks.forecasts [split] [people] [gaps] [hindsight] [synthetic]
+python -m tests.benchmarks.forecasts [split] [people] [gaps] [variables] [synthetic]
 """
 
 import os
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -13,15 +13,16 @@ import numpy as np
 from labkit.command import print_table
 from xuhogg import synthetic
 from xuhogg.bayes.experts import fit_experts
-from xuhogg.bayes.fit import fit_bayes, improving_models, mirror
-from xuhogg.bayes.rhythm import NOISE, PACES, covariance, log_evidence
+from xuhogg.bayes.fit import fit_bayes, mirror
 from xuhogg.bayes.uncertainty import error_bars
 from xuhogg.eigenshapes import centre_and_size
 from xuhogg.evaluation import evaluate, rms
 from xuhogg.forecast import forecast, frames_needed
+from xuhogg.gaps import predict
+from xuhogg.inputs import read_walks
 from xuhogg.model import Model, fit_paper
 from xuhogg.spline import fill_spline
-from xuhogg.state import LAGS, fit_scaling, reported_states, to_controls, to_poses, to_states
+from xuhogg.state import LAGS, NAMES, fit_scaling, reported_states, to_controls, to_poses
 from xuhogg.training import Settings
 from xuhogg.walks import Walk, find_walks
 
@@ -31,8 +32,7 @@ METHODS = {
     "paper": lambda walks, seed: fit_paper(walks, seed=seed)[0],
     "paper, exact gradient": lambda walks, seed: fit_paper(walks, EXACT, seed)[0],
     "experts": lambda walks, seed: fit_experts(walks, seed=seed),
-    "default, first member alone": lambda walks, seed: next(improving_models(walks, seed)),
-    "default, not trained through time": lambda w, seed: list(improving_models(w, seed))[-2],
+    "default, not trained through time": lambda w, seed: without_through_time(fit_bayes(w, seed)),
     "default": fit_bayes,
 }
 EXACT = Settings(through_time=True)
@@ -123,28 +123,26 @@ def error_with_gaps(model, walks, share, seed=0):
     for walk in walks:
         kept = rng.random(len(walk.frames)) >= share
         kept[: LAGS + 1] = kept[-1] = True
-        guess = forecast(model, Walk(walk.frames[kept], walk.controls[kept])).states
+        guess = predict(model, Walk(walk.frames[kept], walk.controls[kept])).states
         misses.append(guess - truth(model, walk)[LAGS:])
     return float(np.mean(rms(np.concatenate(misses)) / deviation(model)))
 
 
-def hindsight_error(model, walks, hidden):
-    """Not a forecast: the rhythm fills in a gap of `hidden` frames from all the rest of the walk.
+def casia(data, person):
+    """Training and test walks: takes 1-2 and takes 3-4."""
+    folder = Path(data, "walks", "casia_a")
+    takes = (sorted(folder.glob(f"{person}_*_[{numbers}].npz")) for numbers in ("12", "34"))
+    return [[walk for path in paths for walk in read_walks(path)] for paths in takes]
 
-    The gap's middle frame is scored, wherever a forecast HIDDEN frames ahead would be.
-    """
-    rhythm, misses = model.predictor.rhythm, []
-    for walk in walks:
-        scaled = model.scaling.apply(to_states(to_poses(model.shapes, walk.controls)))
-        periods = rhythm.period * PACES
-        period = periods[log_evidence(scaled[None] * rhythm.emphasis, periods).argmax()]
-        z, t = truth(model, walk) / deviation(model), np.arange(len(scaled))
-        K = covariance(t - t[:, None], period)
-        for frame in t[LAGS - 1 + HIDDEN :]:
-            seen = np.abs(t - frame) > hidden // 2
-            weights = np.linalg.solve((K + NOISE * np.eye(len(t)))[seen][:, seen], K[frame, seen])
-            misses.append(weights @ z[seen] - z[frame])
-    return float(np.mean(rms(np.array(misses))))
+
+def over_best_baseline(model, test, steps):
+    """Each variable's error over that of its best baseline."""
+    found = evaluate(model, test, steps)
+    return found.pop("nets") / np.min(list(found.values()), axis=0)
+
+
+def without_through_time(model):
+    return replace(model, predictor=replace(model.predictor, later=model.predictor.first))
 
 
 def print_methods(training, test, seeds):
@@ -186,7 +184,7 @@ def main(parts):
     if "synthetic" in parts:
         films = synthetic.training_film(), synthetic.later_film()
         print_methods(*(find_walks(film.masks()) for film in films), seeds=[0])
-    if not {"split", "people", "gaps", "hindsight"} & set(parts):
+    if not {"split", "people", "gaps", "variables"} & set(parts):
         return
     clips = weizmann(os.environ.get("TRACKING_DATA") or sys.exit("set TRACKING_DATA first"))
     training, test = split(clips)
@@ -202,13 +200,17 @@ def main(parts):
         model = fit_bayes(walks_of(training))
         rows = [[f"{s:.0%}", error_with_gaps(model, walks_of(test), s)] for s in (0, 0.2, 0.5)]
         print_table(["frames lost", "error"], rows)
-    if "hindsight" in parts:
-        model, walks = fit_bayes(walks_of(training)), walks_of(test)
-        classical = errors(model, walks, HIDDEN)["classical"]
-        filled = {gap: hindsight_error(model, walks, gap) for gap in (1, 3, 5, 9)}
-        rows = [[gap, error, error / classical] for gap, error in filled.items()]
-        print_table(["frames hidden", "error", "/ classical at 10 steps"], rows)
+    if "variables" in parts:
+        sets = {"Weizmann": (walks_of(training), walks_of(test))}
+        sets |= {f"CASIA-A {p}": casia(os.environ["TRACKING_DATA"], p) for p in ("lqf", "zyf")}
+        models = {name: fit_bayes(walks) for name, (walks, _) in sets.items()}
+        rows = [
+            [name, steps, *over_best_baseline(models[name], walks, steps)]
+            for steps in (1, HIDDEN)
+            for name, (_, walks) in sets.items()
+        ]
+        print_table(["over the best baseline", "steps", *NAMES], rows)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["split", "people", "gaps", "hindsight", "synthetic"])
+    main(sys.argv[1:] or ["split", "people", "gaps", "variables", "synthetic"])

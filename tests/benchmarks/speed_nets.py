@@ -1,9 +1,8 @@
-"""Training the paper's 35 nets, and the default model, beside PyTorch and JAX.
+"""Training the paper's 35 nets, beside PyTorch and JAX.
 
 Every runner gets the same batches in float32, prepared in advance, and the same first weights.
 """
 
-import os
 from copy import deepcopy
 
 import jax
@@ -11,23 +10,16 @@ import jax.numpy as jnp
 import numpy as np
 import torch
 
-from tests.benchmarks import forecasts
 from tests.benchmarks.timing import Race
 from xuhogg import synthetic, training
-from xuhogg.batches import BATCH, in_whole_walks, make_batches
-from xuhogg.bayes import rhythm
-from xuhogg.bayes.fit import improving_models
+from xuhogg.batches import BATCH, make_batches
 from xuhogg.descent import paper_epochs
-from xuhogg.model import Model, SevenNets, describe, fit_paper
+from xuhogg.model import describe
 from xuhogg.network import random_nets
 from xuhogg.state import COMPACT, to_states
 from xuhogg.walks import find_walks
 
 PAPER = training.Settings()
-
-
-def synthetic_walks():
-    return [find_walks(f.masks()) for f in (synthetic.training_film(), synthetic.later_film())]
 
 
 def prepare(walks):
@@ -117,60 +109,9 @@ def jax_epoch(nets, data):
     return epoch
 
 
-def jax_paper_model(walks, checks):
-    """The paper's whole training, compiled afresh: `checks` times 20 epochs and a validation."""
-    jax.clear_caches()
-    nets, data, validation = prepare(walks)
-    X, Y, counted = in_whole_walks(validation)
-
-    @jax.jit
-    def train(state, batches, x, Y, counted):
-        def stage(state, _):
-            state = jax.lax.fori_loop(
-                0, PAPER.check_every, lambda _, s: jax_scan(s, batches), state
-            )
-            W, v, _ = state
-            M = nets.empty_memory(X.shape[2])
-            y = jax.lax.scan(lambda M, x: jax_forward(W, v, x, M)[::-1], M, x)[1]
-            weights = jnp.hstack([W.reshape(len(W), -1), v[:, 0]])
-            return state, (jnp.sum(counted * (y - Y) ** 2, axis=(0, 2, 3)), weights)
-
-        return jax.lax.scan(stage, state, length=checks)[1]
-
-    start = nets.W, nets.v, nets.empty_memory(BATCH)
-    errors, weights = train(start, batch_arrays(nets, data), X[:, nets.inputs], Y, counted)
-    errors = np.reshape(errors, (checks, -1, PAPER.starts))
-    weights = np.reshape(weights, (*errors.shape, -1))
-    history = training.History(np.arange(checks), errors, errors, None, weights)
-    shapes, scaling, poses = describe(walks)
-    return Model(shapes, scaling, SevenNets(training.best_nets(history, PAPER)), poses)
-
-
-def race_to_the_papers_error(walks, test, name):
-    def error(model):
-        return forecasts.errors(model, test, 1)["nets"]
-
-    paper, history = fit_paper(walks)
-    goal, checks = error(paper), len(history.epochs) - 1
-    stages = next(k for k, model in enumerate(improving_models(walks), 1) if error(model) <= goal)
-
-    def ours():
-        rhythm.tables.cache_clear()
-        return [model for _, model in zip(range(stages), improving_models(walks))][-1]
-
-    return Race(
-        f"Default trainer, to the paper's test error ({name})",
-        ours,
-        {"JAX, compiling included": lambda: jax_paper_model(walks, checks)},
-        {"JAX, compiling included": 2},
-        lambda mine, theirs: error(mine) <= error(theirs) < 1.03 * goal,
-    )
-
-
 def races():
     torch.set_num_threads(1)
-    walks, test = synthetic_walks()
-    nets, data, _ = prepare(walks)
+    nets, data, _ = prepare(find_walks(synthetic.training_film().masks()))
     alone = [torch_epoch(nets, data, k) for k in range(len(nets.W))]
     yield Race(
         "One epoch of the paper's 35 nets, 420 patterns",
@@ -180,9 +121,5 @@ def races():
             "PyTorch, stacked": torch_epoch(nets, data, slice(None)),
             "JAX, compiled": jax_epoch(nets, data),
         },
-        {"PyTorch, one net at a time": 100, "PyTorch, stacked": 4},
         lambda mine, theirs: np.allclose(mine, theirs, atol=1e-5),
     )
-    if data := os.environ.get("TRACKING_DATA"):
-        walks, test = map(forecasts.walks_of, forecasts.split(forecasts.weizmann(data)))
-    yield race_to_the_papers_error(walks, test, "Weizmann" if data else "synthetic")

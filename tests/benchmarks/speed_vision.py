@@ -35,6 +35,5 @@ def spline_race():
         "fitting 460 splines",
         lambda: fit_splines(boundaries),
         {"SciPy splprep": lambda: [scipy_controls(evenly_spaced(b)) for b in boundaries]},
-        {"SciPy splprep": 10},
         lambda ours, theirs: np.allclose(ours, theirs, atol=1e-6),
     )

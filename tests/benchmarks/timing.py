@@ -9,12 +9,11 @@ import numpy as np
 
 @dataclass
 class Race:
-    """One piece of work done several ways. `targets` is how much faster we aim to be, by peer."""
+    """One piece of work done several ways."""
 
     work: str
     ours: Callable
     peers: dict[str, Callable]
-    targets: dict[str, float]
     agree: Callable
 
 

@@ -4,6 +4,7 @@ from hypothesis import given
 
 from tests.xuhogg.scenes import masks, picture
 from xuhogg.regions import fill_holes, find_regions, find_runs, paint_runs, run_lengths
+from xuhogg.tracking import subtraction
 
 
 def pixels(region):
@@ -39,6 +40,6 @@ def test_regions_and_holes_agree_with_scipy(mask):
 
 def test_padding_keeps_the_pixels_and_stays_in_the_image():
     (region,) = find_regions(picture("00000/01100/00000/00000/00000"))
-    padded = region.padded(2, (5, 5))
+    padded = subtraction.padded(region, 2, (5, 5))
     assert padded.box == (0, 0, 5, 4) and pixels(padded) == pixels(region)
     assert padded.touches_edge((5, 5)) and not region.touches_edge((5, 5))

@@ -41,11 +41,16 @@ def cost(w: np.ndarray, x: np.ndarray, t: np.ndarray, alpha: np.ndarray, beta: f
 
 
 def linearise(w: np.ndarray, x: np.ndarray, t: np.ndarray) -> tuple[np.ndarray, ...]:
-    """The errors e = y − t, (P,), then Jᵀe, (k,), and JᵀJ, (k, k). ∂S/∂w is β Jᵀe + α w."""
+    """The errors e = y − t, (P,), then Jᵀe, (k,), and JᵀJ, (k, k)."""
     net = unflatten(w, x.shape[1])
     H, y = forward(net, x)
     e, J = y[:, 0] - t, jacobian(net, x, H).astype(float)  # float32 could make A indefinite
     return e, e @ J, J.T @ J
+
+
+def gradient(w: np.ndarray, Je: np.ndarray, alpha: np.ndarray, beta: float) -> np.ndarray:
+    """∂S/∂w = β Jᵀe + α w."""
+    return beta * Je + alpha * w
 
 
 def marquardt_step(
@@ -67,7 +72,7 @@ def marquardt_step(
 def prior_groups(n: int, hidden: int) -> tuple[np.ndarray, np.ndarray]:
     """Which weights share an α, and what α usually is, (k,) each, in the order of `flatten`.
 
-    Input i has group i for its hidden weights and n + i for its straight one. v has group 2n.
+    Input i has group i for its hidden weights and n + i for its linear one. v has group 2n.
     """
     inputs = np.arange(n)
     groups = np.concatenate([np.tile(inputs, hidden), np.full(hidden, 2 * n), n + inputs])
@@ -109,13 +114,13 @@ def fit_posterior(
     start = Net(rng.normal(0, 0.2, (hidden, n)), rng.normal(0, 0.3, (hidden, 1)), np.zeros((n, 1)))
     w = flatten(start).astype(x.dtype)
     groups, usual = prior_groups(n, hidden)
-    alpha, beta, mu = usual / 3, 4.0, FIRST_MU  # a weak prior, until the net has found its feet
+    alpha, beta, mu = usual / 3, 4.0, FIRST_MU  # a weak prior, for the first few steps
 
     e, Je, JJ = linearise(w, x, t)
     for step in range(1, steps + 1):
         b = worth * beta
         S = partial(cost, x=x, t=t, alpha=alpha, beta=b)
-        w, mu = marquardt_step(S, w, b * Je + alpha * w, b * JJ + np.diag(alpha), mu)
+        w, mu = marquardt_step(S, w, gradient(w, Je, alpha, b), b * JJ + np.diag(alpha), mu)
         e, Je, JJ = linearise(w, x, t)
         # The estimates hold near a minimum, so w gets a head start and two steps for each.
         if step == steps or (step >= 4 and step % 2 == 0):

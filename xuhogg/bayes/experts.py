@@ -13,8 +13,9 @@ from itertools import islice
 
 import numpy as np
 
-from xuhogg.model import Model, Step, describe
-from xuhogg.state import COMPACT, LAGS, patterns, to_poses, to_states
+from xuhogg.following import Step, Stepwise
+from xuhogg.model import Model, describe
+from xuhogg.state import COMPACT, patterns, to_poses, to_states
 from xuhogg.walks import Walk
 
 PENALTY = 3.0  # on the squares of the experts' weights, and of the gate's
@@ -22,16 +23,12 @@ USUAL_VARIANCE = 0.1  # of one imaginary error per expert, so that none can shri
 
 
 @dataclass(frozen=True)
-class Experts:
+class Experts(Stepwise):
     """Also a `Predictor`, which forecasts the mixture's mean and needs no memory."""
 
     W: np.ndarray  # (K, 36, 7)
     variances: np.ndarray  # (K, 7)
     V: np.ndarray  # (36, K)
-    span = LAGS
-
-    def empty_memory(self) -> np.ndarray:
-        return np.zeros(0)
 
     def step(self, past: np.ndarray, ages: np.ndarray, memory: np.ndarray) -> Step:
         X = with_bias(past[:, :, COMPACT].reshape(len(past), -1))

@@ -15,7 +15,7 @@ from xuhogg.spline import curve
 from xuhogg.state import NAMES
 from xuhogg.walks import Walk
 
-ROWS = ["t − 4", "t − 3", "t − 2", "t − 1", "t", "strayed from rhythm", "rhythm's change", "rhythm"]
+ROWS = ["t − 4", "t − 3", "t − 2", "t − 1", "t", "strayed from GP", "GP's change", "GP"]
 COLUMNS = [f"b{i + 1}" for i in range(MODES)] + ["dx", "dy"]
 
 

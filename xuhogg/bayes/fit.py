@@ -1,7 +1,6 @@
 """Training the default model, from walks to committees of Bayesian nets."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -9,20 +8,14 @@ from numpy.lib.stride_tricks import sliding_window_view
 from xuhogg.bayes.evidence import Posterior, fit_posterior
 from xuhogg.bayes.inputs import choose_inputs, pick
 from xuhogg.bayes.net import Net, committee, stack
+from xuhogg.bayes.periodic import AHEAD, PeriodicGP, fit_gp
 from xuhogg.bayes.predictor import BayesianNets
-from xuhogg.bayes.rhythm import AHEAD, Rhythm, fit_rhythm
-from xuhogg.bayes.through_time import Stretches, train_through_time
+from xuhogg.bayes.settings import HIDDEN, INPUTS, MEMBERS, PATTERNS_PER_NET, UPDATES, WORTH
+from xuhogg.bayes.through_time import Sequences, train_through_time
 from xuhogg.model import Model, describe, unbroken
 from xuhogg.state import COMPACT, LAGS, VARIABLES, fit_scaling, to_poses, to_states
 from xuhogg.training import Progress
 from xuhogg.walks import Walk
-
-INPUTS = 40
-HIDDEN = 4
-MEMBERS = 4
-UPDATES = 100  # through time
-PATTERNS_PER_NET = 2000  # more would add time and little else
-WORTH = 0.5  # a pattern and its mirror image are one piece of evidence
 
 
 def mirror(controls: np.ndarray) -> np.ndarray:
@@ -30,20 +23,20 @@ def mirror(controls: np.ndarray) -> np.ndarray:
     return np.roll(controls[..., ::-1, :], 1, axis=-2) * [-1, 1]
 
 
-def cut_stretches(
-    walks: Sequence[np.ndarray], rhythm: Rhythm, most: int, rng: np.random.Generator
-) -> Stretches:
-    """A stretch for each pattern in the scaled states `walks`, or for `most` of them at random."""
-    n = rhythm.length
+def cut_sequences(
+    walks: Sequence[np.ndarray], gp: PeriodicGP, most: int, rng: np.random.Generator
+) -> Sequences:
+    """A sequence for each pattern in the scaled states `walks`, or for `most` of them at random."""
+    n = gp.length
     padded = [np.pad(w, [(n - LAGS, AHEAD - 1), (0, 0)], constant_values=np.nan) for w in walks]
     every = [cut.T for w in padded for cut in sliding_window_view(w, n + AHEAD, axis=0)]
     cuts = np.array([every[i] for i in rng.permutation(len(every))[:most]])
-    parts = cuts[:, n - LAGS : n], *rhythm.extend(cuts[:, :n]), cuts[:, n:]
-    return Stretches(*(part.astype(np.float32) for part in parts))
+    parts = cuts[:, n - LAGS : n], *gp.extend(cuts[:, :n]), cuts[:, n:]
+    return Sequences(*(part.astype(np.float32) for part in parts))
 
 
 def fit_member(
-    data: Stretches, inputs: np.ndarray, rng: np.random.Generator
+    data: Sequences, inputs: np.ndarray, rng: np.random.Generator
 ) -> tuple[Net, list[Posterior]]:
     """A stack of 17 nets from one random start, and the seven compact variables' posteriors."""
     data = data.take(rng.permutation(len(data.trust))[:PATTERNS_PER_NET])
@@ -53,37 +46,25 @@ def fit_member(
         if j in COMPACT:
             posteriors.append(fit_posterior(x[j], t[j], HIDDEN, rng, worth=WORTH))
             nets.append(posteriors[-1].net)
-        else:  # b6..b15 are mostly noise: the straight path is enough, and the units stay idle
+        else:  # b6..b15 are mostly noise: the linear path is enough, and the units stay idle
             u = fit_posterior(x[j], t[j], 0, rng, steps=6, worth=WORTH).net.u
             nets.append(Net(np.zeros_like(nets[0].W), np.zeros_like(nets[0].v), u))
     return stack(nets), posteriors
 
 
-def improving_models(walks: Sequence[Walk], seed: int = 0) -> Iterator[Model]:
-    """A model as each member joins the committees, and a last one trained through time."""
+def fit_bayes(walks: Sequence[Walk], seed: int = 0, progress: Progress = iter) -> Model:
+    """Learn from the walks and their mirror images: one step ahead, and then through time."""
     rng = np.random.default_rng(seed)
     shapes, _, poses = describe(walks)
     mirrored = [to_poses(shapes, mirror(walk.controls)) for walk in unbroken(walks)]
     states = [to_states(walk) for walk in poses + mirrored]
     scaling = fit_scaling(states)
     states = [scaling.apply(walk) for walk in states]
-    rhythm = fit_rhythm(states[: len(poses)], scaling)
-    data = cut_stretches(states, rhythm, MEMBERS * PATTERNS_PER_NET, rng)
+    gp = fit_gp(states[: len(poses)], scaling)
+    data = cut_sequences(states, gp, MEMBERS * PATTERNS_PER_NET, rng)
 
-    inputs, members = choose_inputs(INPUTS), []
-    for _ in range(MEMBERS):
-        member, posteriors = fit_member(data, inputs, rng)
-        members.append(member)
-        nets = committee(members)
-        predictor = BayesianNets(rhythm, inputs, nets, nets, posteriors)
-        yield Model(shapes, scaling, predictor, poses)
-    later = train_through_time(nets, inputs, data, UPDATES, rng)
-    yield Model(shapes, scaling, replace(predictor, later=later), poses)
-
-
-def fit_bayes(walks: Sequence[Walk], seed: int = 0, progress: Progress = iter) -> Model:
-    """The default model: the last of `improving_models`."""
-    models = improving_models(walks, seed)
-    for _ in progress(range(MEMBERS + 1)):
-        model = next(models)
-    return model
+    inputs = choose_inputs(INPUTS)
+    members, posteriors = zip(*(fit_member(data, inputs, rng) for _ in progress(range(MEMBERS))))
+    first = committee(members)
+    later = train_through_time(first, inputs, data, UPDATES, rng)
+    return Model(shapes, scaling, BayesianNets(gp, inputs, first, later, posteriors[-1]), poses)

@@ -1,7 +1,7 @@
-"""What the Bayesian nets read: the paper's five states, in full, and the walker's own rhythm.
+"""What the Bayesian nets read: the paper's five states, in full, and a periodic forecast.
 
-A pattern has 137 entries: five states of 17; the rhythm's forecast; its trusted part, as a
-change from the newest state; how far the newest state strayed from the rhythm; and a 1.
+A pattern has 137 entries: five states of 17; how far the Gaussian process's newest and next
+means are from the newest state, times our trust in them; its next mean itself; and a 1.
 """
 
 import numpy as np
@@ -13,13 +13,13 @@ ROWS = LAGS + 3  # of 17 entries each
 WIDTH = ROWS * VARIABLES + 1
 
 
-def make_patterns(window: np.ndarray, rhythm: np.ndarray, trust: np.ndarray) -> np.ndarray:
-    """(L, 137), from `window` (L, 5, 17), `trust` (L,) and `rhythm` (L, 2, 17).
+def make_patterns(window: np.ndarray, periodic: np.ndarray, trust: np.ndarray) -> np.ndarray:
+    """(L, 137), from `window` (L, 5, 17), `trust` (L,) and `periodic` (L, 2, 17).
 
-    The rhythm's two rows are its values at the newest frame and at the one to be forecast.
+    Its two rows are the process's mean at the newest frame and at the one to be forecast.
     """
-    changes = trust[:, None, None] * (rhythm - window[:, -1:])
-    rows = np.concatenate([window, changes, rhythm[:, 1:]], axis=1)
+    changes = trust[:, None, None] * (periodic - window[:, -1:])
+    rows = np.concatenate([window, changes, periodic[:, 1:]], axis=1)
     return np.hstack([rows.reshape(len(rows), -1), np.ones_like(rows[:, 0, :1])])
 
 

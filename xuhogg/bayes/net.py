@@ -1,4 +1,4 @@
-"""A tanh net with a straight path from inputs to output, and its derivatives.
+"""A tanh net with a linear path from inputs to output, and its derivatives.
 
     y = tanh(x Wᵀ) v + x u
 

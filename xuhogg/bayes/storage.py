@@ -7,19 +7,18 @@ from typing import Any
 import numpy as np
 
 from labkit.archive import require
-from labkit.errors import InputError
 from xuhogg.bayes.evidence import Posterior
 from xuhogg.bayes.inputs import WIDTH
 from xuhogg.bayes.net import Net, flatten, stack
+from xuhogg.bayes.periodic import PeriodicGP
 from xuhogg.bayes.predictor import BayesianNets
-from xuhogg.bayes.rhythm import Rhythm
 from xuhogg.state import NAMES, VARIABLES
 
 Arrays = Mapping[str, np.ndarray]
 
 
 def to_arrays(predictor: BayesianNets) -> dict[str, Any]:
-    arrays = {**vars(predictor.rhythm), "inputs": predictor.inputs}
+    arrays = {**vars(predictor.gp), "inputs": predictor.inputs}
     stacks = {"first": predictor.first, "later": predictor.later}
     if predictor.posteriors:
         stacks["member"] = stack([p.net for p in predictor.posteriors])
@@ -31,31 +30,28 @@ def to_arrays(predictor: BayesianNets) -> dict[str, Any]:
 
 
 def from_arrays(path: Path | str, arrays: Arrays) -> BayesianNets:
-    require(path, arrays, {"inputs": (VARIABLES, None), "period": (), "emphasis": (VARIABLES,)})
-    inputs, period = arrays["inputs"].astype(int), float(arrays["period"])
-    if not np.isin(inputs, range(WIDTH)).all() or not 1 <= period <= 1000:
-        raise InputError(f"{path}: the model is damaged: 'inputs' or 'period' is out of range")
-    return BayesianNets(
-        Rhythm(period, arrays["emphasis"]),
-        inputs,
-        read_stack(path, arrays, "first", VARIABLES),
-        read_stack(path, arrays, "later", VARIABLES),
-        read_posteriors(path, arrays) if "covariance" in arrays else [],
-    )
+    require(path, arrays, {"inputs": (VARIABLES, None)}, 0, WIDTH - 1)
+    require(path, arrays, {"period": ()}, 1, 1000)
+    require(path, arrays, {"emphasis": (VARIABLES,)})
+    gp = PeriodicGP(float(arrays["period"]), arrays["emphasis"])
+    first, later = (read_stack(path, arrays, name, VARIABLES) for name in ("first", "later"))
+    posteriors = read_posteriors(path, arrays) if "covariance" in arrays else []
+    return BayesianNets(gp, arrays["inputs"].astype(int), first, later, posteriors)
 
 
-def read_stack(path: Path | str, arrays: Arrays, name: str, count: int) -> Net:
-    require(path, arrays, {f"{name}_W": (count, None, arrays["inputs"].shape[1])})
-    _, h, n = arrays[f"{name}_W"].shape
-    require(path, arrays, {f"{name}_v": (count, h, 1), f"{name}_u": (count, n, 1)})
-    return Net(arrays[f"{name}_W"], arrays[f"{name}_v"], arrays[f"{name}_u"])
+def read_stack(path: Path | str, arrays: Arrays, name: str, N: int) -> Net:
+    n = arrays["inputs"].shape[1]
+    shapes = {f"{name}_W": (N, "h", n), f"{name}_v": (N, "h", 1), f"{name}_u": (N, n, 1)}
+    require(path, arrays, shapes)
+    return Net(*(arrays[layer] for layer in shapes))
 
 
 def read_posteriors(path: Path | str, arrays: Arrays) -> list[Posterior]:
     nets = read_stack(path, arrays, "member", len(NAMES))
     members = list(map(Net, nets.W, nets.v, nets.u))
     k = len(flatten(members[0]))
-    require(path, arrays, {"covariance": (len(NAMES), k, k), "beta": (len(NAMES),)})
-    if arrays["beta"].min() <= 0 or arrays["covariance"].diagonal(0, 1, 2).min() < 0:
-        raise InputError(f"{path}: the model is damaged: a 'beta' or a variance is not above 0")
+    require(path, arrays, {"covariance": (len(NAMES), k, k)})
+    variances = {"covariance": arrays["covariance"].diagonal(0, 1, 2)}
+    require(path, variances, {"covariance": (None, k)}, least=0)
+    require(path, arrays, {"beta": (len(NAMES),)}, least=1e-15)
     return list(map(Posterior, members, arrays["covariance"], arrays["beta"].tolist()))

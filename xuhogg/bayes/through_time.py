@@ -1,4 +1,4 @@
-"""Training nets on their own forecasts, so that they keep the gait's rhythm for many frames.
+"""Back-propagation through time: training nets on their own rollouts, for distant forecasts.
 
     E = ½ Σ_k ‖y_k − t_k‖²        where y_k joins the window from which y_(k+1) is forecast
 
@@ -12,35 +12,34 @@ import numpy as np
 
 from xuhogg.bayes.inputs import WIDTH, make_patterns, pick, predict, window_gradient
 from xuhogg.bayes.net import Net, backward, forward
-from xuhogg.forecast import slide
+from xuhogg.bayes.settings import BATCH, RATE
+from xuhogg.detector.optimiser import adam
+from xuhogg.model import slide
 from xuhogg.state import MOTION, VARIABLES
-
-BATCH = 64
-RATE = 0.004
 
 
 @dataclass(frozen=True)
-class Stretches:
-    """L stretches of K frames to be forecast. All states are scaled."""
+class Sequences:
+    """L sequences of K frames to be forecast. All states are scaled."""
 
-    window: np.ndarray  # (L, 5, 17): the states before the stretch
-    rhythm: np.ndarray  # (L, K + 1, 17): from the window's newest frame on
+    window: np.ndarray  # (L, 5, 17): the states before the sequence
+    periodic: np.ndarray  # (L, K + 1, 17): from the window's newest frame on
     trust: np.ndarray  # (L,)
     targets: np.ndarray  # (L, K, 17), NaN after the end of a walk
 
-    def take(self, rows: np.ndarray) -> Stretches:
-        return Stretches(*(array[rows] for array in vars(self).values()))
+    def take(self, rows: np.ndarray) -> Sequences:
+        return Sequences(*(array[rows] for array in vars(self).values()))
 
     def first_patterns(self) -> np.ndarray:
-        return make_patterns(self.window, self.rhythm[:, :2], self.trust)
+        return make_patterns(self.window, self.periodic[:, :2], self.trust)
 
-    def after(self, states: np.ndarray) -> Stretches:
-        """The rest of each stretch, once `states`, (L, 17), have been forecast for its start."""
+    def after(self, states: np.ndarray) -> Sequences:
+        """The rest of each sequence, once `states`, (L, 17), have been forecast for its start."""
         window = slide(self.window, states)
-        return Stretches(window, self.rhythm[:, 1:], self.trust, self.targets[:, 1:])
+        return Sequences(window, self.periodic[:, 1:], self.trust, self.targets[:, 1:])
 
 
-def unroll(nets: Net, inputs: np.ndarray, data: Stretches) -> list[tuple[np.ndarray, ...]]:
+def unroll(nets: Net, inputs: np.ndarray, data: Sequences) -> list[tuple[np.ndarray, ...]]:
     """Run a stack of 17 nets free. Each step gives its x, its H and its errors, (L, 17)."""
     steps: list[tuple[np.ndarray, ...]] = []
     while data.targets.shape[1]:
@@ -57,7 +56,7 @@ def cost(steps: list[tuple[np.ndarray, ...]]) -> float:
     return sum(float(np.sum(e**2)) for _, _, e in steps) / 2
 
 
-def gradient(nets: Net, inputs: np.ndarray, data: Stretches) -> Net:
+def gradient(nets: Net, inputs: np.ndarray, data: Sequences) -> Net:
     """The exact ∂E/∂(each weight), by back-propagation through the windows."""
     shares = []
     d_window = np.zeros_like(data.window)  # nothing reads the last window
@@ -75,33 +74,33 @@ def gradient(nets: Net, inputs: np.ndarray, data: Stretches) -> Net:
     return Net(*(np.sum(layer, axis=0) for layer in zip(*shares)))
 
 
-def as_strangers(data: Stretches, rng: np.random.Generator) -> Stretches:
-    """The same stretches, each walked by a made-up person whose shape modes mix a little.
+def augmented(data: Sequences, rng: np.random.Generator) -> Sequences:
+    """Data augmentation: mix each sequence's shape modes a little, as for another person.
 
-    The nets know the training walkers too well to need their rhythm. A stranger's they do need.
+    The nets know the training walkers too well to need the Gaussian process. For others they do.
     """
     mixing = rng.normal(0, 0.5 / VARIABLES**0.5, (len(data.trust), VARIABLES, VARIABLES))
     mixing[:, :, MOTION] = 0
     mixing[:, :, 0] *= 0.4  # b1, the stride, is much the same in everybody
     mixing[:, 0] *= 2  # and it drives the other modes
     change = (np.eye(VARIABLES) + mixing).astype(data.window.dtype)
-    return Stretches(data.window @ change, data.rhythm @ change, data.trust, data.targets @ change)
+    return Sequences(
+        data.window @ change, data.periodic @ change, data.trust, data.targets @ change
+    )
 
 
 def train_through_time(
-    nets: Net, inputs: np.ndarray, data: Stretches, updates: int, rng: np.random.Generator
+    nets: Net, inputs: np.ndarray, data: Sequences, updates: int, rng: np.random.Generator
 ) -> Net:
     """Nets for every step after the first, which `nets` still take: a copy, retrained by Adam."""
     weights = {name: layer.copy() for name, layer in vars(nets).items()}
-    mean = {name: np.zeros_like(layer) for name, layer in weights.items()}
-    square = {name: np.zeros_like(layer) for name, layer in weights.items()}
+    m = {name: np.zeros_like(layer) for name, layer in weights.items()}
+    v = dict(m)
     for update in range(1, updates + 1):
-        batch = as_strangers(data.take(rng.integers(len(data.trust), size=BATCH)), rng)
+        batch = augmented(data.take(rng.integers(len(data.trust), size=BATCH)), rng)
         batch = batch.after(predict(nets, inputs, batch.first_patterns()))
         rate = RATE * (1 - update / (updates + 1))
         for name, g in vars(gradient(Net(**weights), inputs, batch)).items():
-            # Each weight moves by its mean gradient over its rms gradient, both recent.
-            mean[name] += (g - mean[name]) * 0.1 / (1 - 0.9**update)
-            square[name] += (g * g - square[name]) * 0.01 / (1 - 0.99**update)
-            weights[name] -= rate * mean[name] / (np.sqrt(square[name]) + 1e-8)
+            direction, m[name], v[name] = adam(g, m[name], v[name], update)
+            weights[name] -= rate * direction
     return Net(**weights)

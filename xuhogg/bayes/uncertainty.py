@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from xuhogg.bayes.fit import cut_stretches
+from xuhogg.bayes.fit import cut_sequences
 from xuhogg.bayes.inputs import WIDTH, make_patterns, pick
 from xuhogg.bayes.net import backward, forward
 from xuhogg.bayes.predictor import BayesianNets
-from xuhogg.forecast import origins
+from xuhogg.gaps import origins
 from xuhogg.model import Model
 from xuhogg.state import COMPACT, LAGS, SIZE, VARIABLES, in_pixels, to_states
 from xuhogg.walks import Walk
@@ -36,15 +36,17 @@ def error_bars(model: Model, walk: Walk) -> np.ndarray:
     """
     if not has_error_bars(model):
         raise ValueError("this model holds no posteriors to draw error bars from")
-    nets, start = bayesian_nets(model), origins(model, walk, steps=1)
-    past = model.scaling.apply(start.past)
-    x = pick(make_patterns(past[:, -LAGS:], *nets.beat(past, start.ages)), nets.inputs[COMPACT])
+    nets, known = bayesian_nets(model), origins(model, walk, steps=1).values()
+    past = model.scaling.apply(np.array([follower.past(nets.span) for follower in known]))
+    ages = np.array([follower.age() for follower in known])
+    periodic = nets.periodic_forecast(nets.sightings(past, ages), ages)
+    x = pick(make_patterns(past[:, -LAGS:], *periodic), nets.inputs[COMPACT])
     variances = np.transpose(
         [posterior.variance(own) for posterior, own in zip(nets.posteriors, x)]
     )
     bars = NINETY * np.sqrt(variances) * model.scaling.deviation[COMPACT]
-    bars[start.ages > 0] = np.nan
-    return in_pixels(bars, start.poses[:, SIZE])
+    bars[ages > 0] = np.nan
+    return in_pixels(bars, np.array([follower.pose()[SIZE] for follower in known]))
 
 
 def relevance(model: Model) -> np.ndarray:
@@ -55,7 +57,7 @@ def relevance(model: Model) -> np.ndarray:
     """
     nets = bayesian_nets(model)
     walks = [model.scaling.apply(to_states(poses)) for poses in model.training]
-    data = cut_stretches(walks, nets.rhythm, 2000, np.random.default_rng(0))
+    data = cut_sequences(walks, nets.gp, 2000, np.random.default_rng(0))
     x = pick(data.first_patterns(), nets.inputs)
     H, y = forward(nets.first, x)
     dx = backward(nets.first, x, H, np.ones_like(y))[1]

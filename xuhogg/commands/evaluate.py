@@ -10,7 +10,8 @@ from labkit.command import count, print_table
 from labkit.errors import InputError
 from xuhogg.commands.states import add_method
 from xuhogg.evaluation import evaluate
-from xuhogg.forecast import can_forecast, frames_needed
+from xuhogg.forecast import frames_needed
+from xuhogg.gaps import can_forecast
 from xuhogg.inputs import read_walks
 from xuhogg.state import NAMES
 from xuhogg.storage import load_model

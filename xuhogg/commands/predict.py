@@ -12,7 +12,7 @@ from labkit.errors import InputError
 from xuhogg.bayes.uncertainty import error_bars, has_error_bars
 from xuhogg.commands import states
 from xuhogg.commands.evaluate import too_short
-from xuhogg.forecast import bridge, can_forecast, forecast
+from xuhogg.gaps import can_forecast, join_walks, predict
 from xuhogg.inputs import read_passes, read_walks
 from xuhogg.state import NAMES
 from xuhogg.storage import load_model
@@ -40,14 +40,14 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("--error-bars are for one step ahead: leave out --steps")
 
     if args.bridge:  # between dropped frames even a lone sighting is worth having
-        walks = bridge(read_passes(args.walk, args.method)[0], args.bridge)
+        walks = join_walks(read_passes(args.walk, args.method)[0], args.bridge)
     else:
         walks = read_walks(args.walk, args.method)
     walks = [walk for walk in walks if can_forecast(walk, args.steps)]
     if not walks:
         raise too_short(args.walk, args.steps)
 
-    forecasts = [forecast(model, walk, args.steps) for walk in walks]
+    forecasts = [predict(model, walk, args.steps) for walk in walks]
     columns, values = list(NAMES), np.concatenate([f.states for f in forecasts])
     if args.error_bars:
         columns += [f"{name}_bar" for name in NAMES]

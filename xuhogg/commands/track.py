@@ -14,13 +14,11 @@ from labkit.files import writing
 from labkit.video import Video, write_video
 from xuhogg.detector.storage import load_detector
 from xuhogg.storage import load_model
-from xuhogg.tracking import DEFAULT_MODEL, metrics
+from xuhogg.tracking import metrics
 from xuhogg.tracking.hindsight import Person
-from xuhogg.tracking.kalman import without_nets
 from xuhogg.tracking.mot import mot_lines, read_detections, read_truth
 from xuhogg.tracking.overlay import draw_people
-from xuhogg.tracking.tracker import RATE
-from xuhogg.tracking.video import people_in
+from xuhogg.tracking.video import track
 from xuhogg.tracking.walker import HORIZON
 
 
@@ -40,14 +38,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    model = load_model(args.model or DEFAULT_MODEL)
     video = Video(args.video)
     truth = read_truth(args.truth, video.count) if args.truth else []
-    tracks = people_in(
+    tracks = track(
         video,
-        without_nets(model) if args.kalman else model,
+        load_model(args.model) if args.model else None,
         fps=args.fps,
-        model_fps=args.model_fps if args.model else RATE,
+        model_fps=args.model_fps,
+        kalman=args.kalman,
         detector=load_detector(args.detector) if args.detector else None,
         detections=read_detections(args.detections, video.count) if args.detections else None,
         horizon=0 if args.no_overlay else HORIZON,

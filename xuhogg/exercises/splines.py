@@ -177,10 +177,7 @@ even_points.mistake(
     "Your last point repeats the first: np.linspace needs endpoint=False.",
     lambda points, count: np.concatenate([even_points(points, count - 1), points[:1]]),
 )
-even_points.replaces(
-    spline.resample,
-    lambda answer, boundaries, samples: np.array([answer(b, samples) for b in boundaries]),
-)
+even_points.replaces(spline.resample)
 
 
 @exercise(

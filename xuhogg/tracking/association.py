@@ -9,8 +9,9 @@ from xuhogg.tracking.colours import likeness
 from xuhogg.tracking.walker import ERROR, Measurement, Walker
 
 STRONG, WEAK = 0.55, 0.3  # scores: a weak detection may carry a walker, and little else
-CLOTHES = 6.0  # the cost of wholly unlike colours
+APPEARANCE = 6.0  # the cost of wholly unlike colours
 LIMIT, WEAK_LIMIT = 9.0, 6.0  # the cost at which a pair is two people
+SLOW = 5  # steps a second
 COAST = 1.5  # seconds for which a hidden walker is looked for at the forecast place
 
 
@@ -28,7 +29,7 @@ def costs(walkers: Sequence[Walker], found: Sequence[Measurement]) -> np.ndarray
     d = misfit(np.array([w.place for w in walkers])[:, None], np.array([z.place for z in found]))
     S = np.array([w.variance for w in walkers])[:, None] + [z.variance for z in found]
     alike = likeness(np.array([w.colours for w in walkers]), np.array([z.colours for z in found]))
-    return np.sum(d**2 / S + np.log(S / ERROR**2), axis=2) / 2 + CLOTHES * (1 - alike)
+    return np.sum(d**2 / S + np.log(S / ERROR**2), axis=2) / 2 + APPEARANCE * (1 - alike)
 
 
 def associate(
@@ -38,6 +39,8 @@ def associate(
     pairs: dict[Walker, Measurement] = {}
     near = [w for w in walkers if w.unseen <= COAST * rate]
     known = [w for w in near if w.identity]
+    # Between slow frames S grows as 1 / rate², and its log adds this much to every pair's cost.
+    slack = 2 * np.log(max(SLOW / rate, 1))
     for group, least, limit in (
         (known, STRONG, LIMIT),
         (near, STRONG, LIMIT),
@@ -46,8 +49,5 @@ def associate(
         rows = [w for w in group if w not in pairs]
         columns = [z for z in found if z.score >= least and z not in pairs.values()]
         if rows and columns:
-            slack = np.log(max(5 / rate, 1))  # between slow frames, everybody could be anywhere
-            pairs |= {
-                rows[i]: columns[j] for i, j in assign(costs(rows, columns), limit + 2 * slack)
-            }
+            pairs |= {rows[i]: columns[j] for i, j in assign(costs(rows, columns), limit + slack)}
     return pairs

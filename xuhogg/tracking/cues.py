@@ -6,9 +6,9 @@ from itertools import groupby, islice
 
 import numpy as np
 
-from xuhogg.background import median_image
 from xuhogg.detector.outputs import stack_channels
 from xuhogg.tracking.light import light_gain, relit
+from xuhogg.tracking.median import masked_median
 from xuhogg.tracking.registration import STILL, displacement, keyframe, register, warp
 
 TREMOR = 0.025  # of the picture's longer side: a camera that strays further has been moved
@@ -62,7 +62,7 @@ def with_cues(steps: Iterable[Registered], rate: float) -> Iterator[tuple[Regist
                 # Older frames thin out, so somebody must stand for long to become background.
                 new = stretch[:: len(stretch) // (SAMPLES + 1) + 1]
                 sample = sample[:: len(sample) // 14 + 1] + [step.steadied() for step in new]
-            median = median_image(sample) if sample else None
+            median = masked_median(sample) if sample else None
             for step in stretch:
                 frame, background, earlier = step.frame, None, None
                 if median is not None:

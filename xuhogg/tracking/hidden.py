@@ -4,14 +4,23 @@ from collections.abc import Collection, Iterator
 
 import numpy as np
 
+from xuhogg.boundary import signed_area
 from xuhogg.spline import curve
 from xuhogg.walks import Walk
 
-# Shares of the usual height and area: below the first a part is missing, and then for as long
-# as they stay below the second.
-SHORT, NEARLY_TALL = 0.85, 0.95
-THIN, NEARLY_WIDE = 0.7, 0.87
+# Shares of the usual height, area above the chest, and whole area. Below the first of each pair a
+# part is missing, and then for as long as it stays below the second. Limbs change the areas much.
+MISSING, RECOVERED = (0.85, 0.6, 0.5), (0.95, 0.85, 0.75)
+CHEST = 0.35  # how far down the body it is
 AROUND = 40  # frames, on either side, that say what is usual
+
+
+def sizes(controls: np.ndarray) -> tuple[float, float, float]:
+    """An outline's height, its area above the chest, and its whole area."""
+    points = curve(controls)
+    top, height = points[:, 1].min(), np.ptp(points[:, 1])
+    upper = np.minimum(points, (np.inf, top + CHEST * height))
+    return height, signed_area(upper), signed_area(points)
 
 
 def usual_share(sizes: np.ndarray) -> np.ndarray:
@@ -33,11 +42,9 @@ def stretches(flags: np.ndarray) -> list[np.ndarray]:
 
 def partly_hidden(walk: Walk, known: Collection[int] = ()) -> np.ndarray:
     """Bool (T,), by hysteresis on the outline's size. In the frames `known`, we need not guess."""
-    x, y = np.array([curve(controls) for controls in walk.controls]).transpose(2, 0, 1)
-    shoelace = np.abs(np.sum(x * np.roll(y, 1, axis=1) - y * np.roll(x, 1, axis=1), axis=1)) / 2
-    height, area = usual_share(np.ptp(y, axis=1)), usual_share(shoelace)
-    hidden = (height < SHORT) | (area < THIN) | [frame in known for frame in walk.frames.tolist()]
-    for run in stretches(hidden | (height < NEARLY_TALL) | (area < NEARLY_WIDE)):
+    shares = np.transpose([usual_share(s) for s in np.transpose(list(map(sizes, walk.controls)))])
+    hidden = (shares < MISSING).any(axis=1) | np.isin(walk.frames, list(known))
+    for run in stretches(hidden | (shares < RECOVERED).any(axis=1)):
         hidden[run] = hidden[run].any()
     return hidden
 

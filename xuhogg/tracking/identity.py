@@ -6,22 +6,25 @@ import numpy as np
 
 from labkit.boxes import areas, centres, cut_to_image
 from xuhogg.tracking.colours import likeness
-from xuhogg.tracking.hindsight import bridge
+from xuhogg.tracking.smoothing import interpolate_gap
 from xuhogg.tracking.walker import Walker
 
 BIRTH = 0.4  # the score that starts a candidate
 NEUTRAL = 0.52  # the score that is evidence neither way
 CONFIRM = 0.12  # the evidence, in score above that times seconds, that earns a number
+RATES = 3, 12  # a step counts as at most a third of a second, and at least a twelfth
 PATIENCE = 5.0  # seconds for which a hidden walker is remembered
 FLEETING = 0.4  # the same for a candidate, or for somebody who seems to have left the picture
 UNLIKE = 0.3  # the scale of 1 − likeness between two views of one person
 NEARBY, WANDER = 0.25, 0.25  # the scale of their distance, in heights, and its growth per second
+SAME = 2.0  # the mismatch below which two tracks are one person
+OVERLAP = 0.3  # seconds for which one person may have had both
 RESIZED = 0.25  # the scale of their difference in log height
 
 
-def weigh(walker: Walker, score: float, rate: float) -> None:
+def add_evidence(walker: Walker, score: float, rate: float) -> None:
     """Wald's sequential test: add up the evidence, and start again when it runs out."""
-    walker.evidence = max(walker.evidence + (score - NEUTRAL) / min(max(rate, 3), 15), 0)
+    walker.evidence = max(walker.evidence + (score - NEUTRAL) / np.clip(rate, *RATES), 0)
 
 
 def is_confirmed(walker: Walker) -> bool:
@@ -32,7 +35,7 @@ def mismatch(candidate: Walker, old: Walker, rate: float) -> float:
     """Half the squared error in place, size and clothes, if the candidate is `old` come back."""
     born, now = min(candidate.path), max(candidate.path)
     vanished = now - old.unseen
-    if vanished >= born + 0.3 * rate or old.unseen < 2 or vanished not in old.path:
+    if vanished >= born + OVERLAP * rate or old.unseen < 2 or vanished not in old.path:
         return np.inf  # nobody is in two places at once
     first, last = candidate.path[born].box, old.path[vanished].box
     # They may have gone on as forecast, or have come the way that the candidate is going.
@@ -50,14 +53,14 @@ def predecessor(candidate: Walker, walkers: Sequence[Walker], rate: float) -> Wa
     """Re-identification: the hidden walker whom the candidate most resembles, if any does."""
     costs = {old: mismatch(candidate, old, rate) for old in walkers if old.identity}
     best = min(costs, key=costs.__getitem__, default=None)
-    return best if best and costs[best] < 2 else None
+    return best if best and costs[best] < SAME else None
 
 
 def inherit(candidate: Walker, old: Walker) -> None:
     """The candidate takes over the old walker's number and past."""
     born = min(candidate.path)
     if born in old.path:
-        bridge(old.path, born, old.path[born].box, candidate.path[born].box)
+        interpolate_gap(old.path, born, old.path[born].box, candidate.path[born].box)
     candidate.identity, candidate.path = old.identity, old.path | candidate.path
     candidate.colours = candidate.colours + old.colours
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from labkit.boxes import areas, cut_to_image, iou
 from xuhogg.tracking.assignment import assign
-from xuhogg.tracking.hindsight import Person
+from xuhogg.tracking.smoothing import Person
 
 MATCH = 0.5  # the least IoU
 DISTRACTOR = -1  # a true box that is neither to be found nor a mistake, such as a reflection

@@ -12,8 +12,8 @@ from labkit.columns import column_names, is_value, parse_numbers, pick
 from labkit.errors import InputError
 from labkit.tables import Row, read_rows
 from xuhogg.tracking.association import WEAK
-from xuhogg.tracking.hindsight import Person
 from xuhogg.tracking.metrics import DISTRACTOR, Frame
+from xuhogg.tracking.smoothing import Person
 
 COLUMNS = ["frame", "id", "x", "y", "w", "h", "score", "class"]
 NEEDED = {"frame", "x", "y", "w", "h"}

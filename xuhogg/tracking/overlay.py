@@ -6,7 +6,7 @@ import numpy as np
 
 from labkit.drawing import PALETTE, draw_number, draw_path
 from xuhogg.spline import curve
-from xuhogg.tracking.hindsight import Person
+from xuhogg.tracking.smoothing import Person
 
 HIDDEN = (255, 255, 255)
 INKS = [colour for colour in PALETTE if colour != HIDDEN]

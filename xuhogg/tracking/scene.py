@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image
 
-from xuhogg.background import difference, median_image
+from xuhogg.background import difference
 from xuhogg.morphology import dilate, opening
 from xuhogg.shadows import NOISE
-from xuhogg.tracking.hindsight import Person
 from xuhogg.tracking.light import light_gain, relit
+from xuhogg.tracking.median import masked_median
+from xuhogg.tracking.smoothing import Person
 from xuhogg.tracking.subtraction import threshold_for
 from xuhogg.tracking.zones import zones
 
@@ -54,11 +55,13 @@ def block_means(image: np.ndarray) -> np.ndarray:
 
 def empty_scene(sample: Sequence[np.ndarray], people: Sequence[Sequence[Person]]) -> Scene:
     """From frames spread over a video, and the people in each."""
+    rough = masked_median(sample[:: len(sample) // 6 + 1])
+    sample = [relit(frame, light_gain(rough, frame)) for frame in sample]
     on, around = (
         np.array([zones(p, sample[0].shape, room) for p in people]) for room in (ON, AROUND)
     )
     covered = on | (around & ~around.all(axis=0))
-    background, clear = uncovered_median(sample, on), uncovered_median(sample, covered)
+    background, clear = masked_median(sample, on), masked_median(sample, covered)
     # Beside somebody who stands, the median holds their shadow. Fewer frames are clear of that.
     shaded = opening(clear[..., 1] * np.float32(0.85) > background[..., 1], 1, 1)
     background[shaded] = clear[shaded]
@@ -70,19 +73,3 @@ def empty_scene(sample: Sequence[np.ndarray], people: Sequence[Sequence[Person]]
         views += ~busy
     restless = opening(changes > np.maximum(RESTLESS * views, 3), 1, 0)
     return Scene(background, (views == 0) | dilate(restless, 2, 2), noise, sample[0])
-
-
-def uncovered_median(sample: Sequence[np.ndarray], covered: np.ndarray) -> np.ndarray:
-    """Each pixel's median over the frames in which it is not covered, or over all if it always is.
-
-    Covered values become 0 and 255 in turn, which leaves the middle of the others where it was.
-    """
-    odd, ever_seen, images = np.zeros_like(covered[0]), ~covered.all(axis=0), []
-    for frame, people in zip(sample, covered):
-        people = people & ever_seen
-        odd = odd ^ people
-        white, kept = (
-            (np.uint8(255) * m).repeat(3).reshape(frame.shape) for m in (people & ~odd, ~people)
-        )
-        images.append(frame & kept | white)
-    return median_image(images)

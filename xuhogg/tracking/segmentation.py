@@ -18,13 +18,13 @@ from xuhogg.regions import Region, fill_holes, find_regions
 from xuhogg.storage import load_model
 from xuhogg.tracking import DEFAULT_MODEL
 from xuhogg.tracking.cues import TREMOR, registered
-from xuhogg.tracking.hindsight import Person
 from xuhogg.tracking.kalman import without_nets
 from xuhogg.tracking.light import light_gain, relit
 from xuhogg.tracking.registration import STILL, displacement, keyframe, register, warp
 from xuhogg.tracking.scene import Scene, empty_scene
+from xuhogg.tracking.smoothing import Person
 from xuhogg.tracking.stream import in_between, link, observe, stride_for
-from xuhogg.tracking.subtraction import subtract
+from xuhogg.tracking.subtraction import padded, subtract
 from xuhogg.tracking.zones import lengthen, outlines, zones
 
 SAMPLE = 32  # frames for the background, at most
@@ -65,7 +65,7 @@ def find_silhouettes(
 ) -> Iterator[Silhouettes]:
     """`size`, H and W, is that of the masks, if the frames have been shrunk."""
     stride = stride_for(fps, count)
-    steps, scene = survey(read(stride), fps / stride)
+    steps, scene = first_pass(read(stride), fps / stride)
     key, known, shape = keyframe(scene.background.copy()), 0, scene.background.shape
     size = size or (shape[0], shape[1])
     factors = np.divide(size, shape[:2])[::-1]
@@ -75,7 +75,7 @@ def find_silhouettes(
             raise MovingCameraError(t / fps)
         bodies, mask = cut_out(frame, people, scene, M), np.zeros(size, bool)
         for body in bodies:
-            body = enlarged(body.padded(1, shape), factors)
+            body = enlarged(padded(body, 1, shape), factors)
             mask[body.window] |= body.mask
         dx, dy = factors * ((M - STILL)[:2] @ (shape[1] / 2, shape[0] / 2, 1))
         yield Silhouettes(mask, bool(bodies) and is_hidden(bodies[0], people, scene), (dx, dy))
@@ -88,7 +88,7 @@ def find_silhouettes(
                 scene.update(frame, people)
 
 
-def survey(frames: Iterable[np.ndarray], rate: float) -> tuple[list[list[Person]], Scene]:
+def first_pass(frames: Iterable[np.ndarray], rate: float) -> tuple[list[list[Person]], Scene]:
     """The first reading: the people at each step, and the scene without them."""
     sample: dict[int, np.ndarray] = {}
 

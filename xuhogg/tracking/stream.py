@@ -13,9 +13,9 @@ from xuhogg.detector.storage import load_detector
 from xuhogg.model import Model
 from xuhogg.tracking.association import STRONG, WEAK
 from xuhogg.tracking.cues import STRETCH, Registered, registered, with_cues
-from xuhogg.tracking.hindsight import Person
 from xuhogg.tracking.identity import NEUTRAL
 from xuhogg.tracking.perspective import in_perspective
+from xuhogg.tracking.smoothing import Person
 from xuhogg.tracking.tracker import RATE, Tracker
 from xuhogg.tracking.walker import HORIZON
 

@@ -5,6 +5,7 @@ import numpy as np
 from xuhogg.background import difference
 from xuhogg.morphology import box_sum, closing, dilate, opening
 from xuhogg.people import MIN_AREA, find_people
+from xuhogg.regions import Region
 from xuhogg.shadows import ALIKE, find_shadow
 from xuhogg.silhouette import THRESHOLD, tidy
 
@@ -17,6 +18,16 @@ def threshold_for(noise: float) -> float:
     return max(THRESHOLD, NOISE_MULTIPLE * noise)
 
 
+def padded(region: Region, margin: int, shape: tuple[int, ...]) -> Region:
+    """The same pixels in a window wider by `margin` all round, as far as the image allows."""
+    x, y, w, h = region.box
+    top, left = max(y - margin, 0), max(x - margin, 0)
+    bottom, right = min(y + h + margin, shape[0]), min(x + w + margin, shape[1])
+    mask = np.zeros((bottom - top, right - left), dtype=bool)
+    mask[y - top : y - top + h, x - left : x - left + w] = region.mask
+    return Region(top, left, mask)
+
+
 def subtract(
     frame: np.ndarray, background: np.ndarray, zone: np.ndarray, noise: float
 ) -> np.ndarray:
@@ -24,7 +35,7 @@ def subtract(
     mask = np.zeros_like(zone)
     changed = tidy(zone & (difference(frame, background) > threshold_for(noise)))
     for person in find_people(changed, MIN_AREA / 2):
-        person = person.padded(2, zone.shape)
+        person = padded(person, 2, zone.shape)
         at = person.window
         mask[at] |= redraw(person.mask, frame[at], background[at], noise)
     return mask & zone

@@ -11,7 +11,7 @@ from xuhogg.state import POSITION
 from xuhogg.tracking import identity
 from xuhogg.tracking.association import STRONG, WEAK, associate
 from xuhogg.tracking.colours import count_colours
-from xuhogg.tracking.hindsight import Person, Sighting, bridge, look_back
+from xuhogg.tracking.smoothing import Person, Sighting, interpolate_gap, smoothed
 from xuhogg.tracking.walker import HORIZON, Measurement, Walker, look_ahead, new_walker, outline_of
 
 RATE = 10  # frames per second of the default model's training walks
@@ -54,7 +54,7 @@ class Tracker:
             walker.drift(1 / self.rate)
         pairs = associate(self.walkers, found, self.rate)
         for walker, z in pairs.items():
-            bridge(walker.path, self.steps, walker.box, z.box)
+            interpolate_gap(walker.path, self.steps, walker.box, z.box)
             walker.update(self.model, z, 1 / self.rate)
 
         newcomers = [z for z in found if z.score >= identity.BIRTH and z not in pairs.values()]
@@ -79,7 +79,7 @@ class Tracker:
         ahead = poses[:, POSITION], outline_of(self.model, poses[-1])
         walker.path[self.steps] = Sighting(box, controls, score, score >= STRONG, visible, *ahead)
         walker.unseen = 0 if z else walker.unseen + 1
-        identity.weigh(walker, max(score, WEAK), self.rate)
+        identity.add_evidence(walker, max(score, WEAK), self.rate)
 
     def review(self) -> None:
         """Give numbers to the candidates who have earned one, and let go of those who left."""
@@ -102,7 +102,7 @@ class Tracker:
         for walker in self.walkers + self.gone:
             if walker.identity:
                 people.append(
-                    look_back(walker.identity, walker.path, step, self.rate, shift, self.shape)
+                    smoothed(walker.identity, walker.path, step, self.rate, shift, self.shape)
                 )
             walker.path.pop(step - int(KEPT * self.rate) - 1, None)
         self.gone = [walker for walker in self.gone if max(walker.path) > step]

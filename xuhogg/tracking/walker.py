@@ -14,13 +14,13 @@ from xuhogg.eigenshapes import align
 from xuhogg.following import Follower, advance, follow
 from xuhogg.model import Model
 from xuhogg.state import MODES, POSITION, SHAPE, SIZE
-from xuhogg.tracking.hindsight import Sighting
+from xuhogg.tracking.smoothing import Sighting
 
 # Standard deviations of x and y, in body heights, and of log height.
 ERROR = np.array([0.05, 0.05, 0.08])  # of a detection of somebody in full view
 STRAY = np.array([0.16, 0.07, 0.12])  # from the forecast, in one second
-SPEED = np.array([0.7, 0.25, 0.2])  # per second, while a walker's own is not known
-WARDROBE = 3.0  # seconds for which colours are remembered
+SPEED = np.array([1.4, 0.25, 0.2])  # per second, while a walker's own is not known
+COLOUR_MEMORY = 3.0  # seconds for which colours are remembered
 HORIZON = 6  # steps of the forecast that is reported
 
 
@@ -80,7 +80,7 @@ class Walker:
         self.variance = (1 - K) * self.variance
         self.aspect += 0.3 * (z.box[2] / z.box[3] - self.aspect)
         # Somebody half hidden would learn the clothes of whoever hides them.
-        self.colours = np.exp(-seconds / WARDROBE) * self.colours + z.visible**4 * z.colours
+        self.colours = np.exp(-seconds / COLOUR_MEMORY) * self.colours + z.visible**4 * z.colours
         self.sightings += 1
 
 

@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 
 from labkit.boxes import centres, cut_to_image
 from xuhogg.spline import curve
-from xuhogg.tracking.hindsight import Person
+from xuhogg.tracking.smoothing import Person
 
 # Margins round a box, in its heights. The one below is small, for shadows and reflections.
 ABOVE, BELOW, ASIDE = 0.15, 0.08, 0.22

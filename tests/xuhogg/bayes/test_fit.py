@@ -5,8 +5,8 @@ import pytest
 
 from tests.xuhogg import gaits
 from xuhogg.bayes import figures
-from xuhogg.bayes.fit import fit_bayes, improving_models, mirror
-from xuhogg.bayes.rhythm import Rhythm, fit_rhythm
+from xuhogg.bayes.fit import fit_bayes, mirror
+from xuhogg.bayes.periodic import PeriodicGP, fit_gp
 from xuhogg.bayes.synthesis import synthesise
 from xuhogg.bayes.uncertainty import error_bars, relevance
 from xuhogg.boundary import signed_area
@@ -25,13 +25,13 @@ def test_a_mirror_image_is_still_clockwise_from_the_crown():
 @pytest.mark.parametrize("period", [5.5, 12, 27])
 def test_the_usual_period_is_found_at_any_frame_rate(period):
     _, scaling, poses = describe([gaits.walk(70, seed, period=period) for seed in range(3)])
-    rhythm = fit_rhythm([scaling.apply(to_states(walk)) for walk in poses], scaling)
+    rhythm = fit_gp([scaling.apply(to_states(walk)) for walk in poses], scaling)
     assert rhythm.period == pytest.approx(period, rel=0.05)
 
 
 @pytest.mark.parametrize("period", [9, 12, 16])
 def test_the_rhythm_follows_a_walker_at_their_own_pace(period):
-    rhythm = Rhythm(12.0, np.ones(17))
+    rhythm = PeriodicGP(12.0, np.ones(17))
     wave = 1 + np.sin(2 * np.pi * np.arange(rhythm.length + 10)[:, None] / period + np.arange(17))
     newcomer = np.where(np.arange(rhythm.length)[:, None] < rhythm.length - 5, np.nan, wave[:-10])
     future, trust = rhythm.extend(np.array([wave[:-10], newcomer]))
@@ -70,7 +70,7 @@ def test_relevance_covers_the_inputs_offered():
 
 
 def test_the_same_seed_gives_the_same_model():
-    first, again, other = (next(improving_models([gaits.walk(9)], seed)) for seed in (1, 1, 2))
+    first, again, other = (fit_bayes([gaits.walk(9)], seed) for seed in (1, 1, 2))
     np.testing.assert_array_equal(first.predictor.first.W, again.predictor.first.W)
     assert not np.array_equal(first.predictor.first.W, other.predictor.first.W)
 

@@ -1,4 +1,4 @@
-"""What we report about a step, once some more seconds have passed.
+"""Fixed-lag smoothing: what we report about a step, once some more seconds have passed.
 
 By then we know which candidates were people, and which hidden walkers came out again.
 """
@@ -67,8 +67,10 @@ class Person:
         return self.with_arrays(arrays)
 
 
-def bridge(path: dict[int, Sighting], end: int, expected: np.ndarray, found: np.ndarray) -> None:
-    """At step `end` the walker's box was not the one expected: bend the hidden stretch before it.
+def interpolate_gap(
+    path: dict[int, Sighting], end: int, expected: np.ndarray, found: np.ndarray
+) -> None:
+    """At step `end` the box was not the one expected: correct the hidden steps before it.
 
     If each step strays independently, the best guess shares the final error evenly among them.
     """
@@ -99,7 +101,7 @@ def steady_box(path: dict[int, Sighting], step: int, rate: float) -> np.ndarray:
     return around(value_now(centres(boxes), SMOOTHING), size)
 
 
-def is_vouched_for(path: dict[int, Sighting], step: int, rate: float) -> bool:
+def is_supported(path: dict[int, Sighting], step: int, rate: float) -> bool:
     """Whether the walker was seen then or since, with sure sightings on both sides, or nearly."""
     sure = [t for t, sighting in path.items() if sighting.sure]
     seen_since = any(sighting.score for t, sighting in path.items() if t >= step)
@@ -108,7 +110,7 @@ def is_vouched_for(path: dict[int, Sighting], step: int, rate: float) -> bool:
     )
 
 
-def look_back(
+def smoothed(
     identity: int,
     path: dict[int, Sighting],
     step: int,
@@ -117,7 +119,7 @@ def look_back(
     shape: tuple[int, ...],
 ) -> Person | None:
     """The walker at an earlier step, in its image of this `shape`, which had moved by `shift`."""
-    if step not in path or not is_vouched_for(path, step, rate):
+    if step not in path or not is_supported(path, step, rate):
         return None
     then, whole = path[step], steady_box(path, step, rate) + (*shift, 0, 0)
     box = cut_to_image(whole, shape)

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from xuhogg.tracking.hindsight import Sighting, bridge, look_back
+from xuhogg.tracking.smoothing import Sighting, interpolate_gap, smoothed
 from xuhogg.tracking.stream import in_between, stride_for
 
 IMAGE = (120, 160)
@@ -23,12 +23,12 @@ def path_of(xs, seen):
 
 
 def reported(path, step):
-    return look_back(1, path, step, rate=4, shift=np.zeros(2), shape=IMAGE)
+    return smoothed(1, path, step, rate=4, shift=np.zeros(2), shape=IMAGE)
 
 
 def test_the_final_error_is_shared_among_the_hidden_steps():
     path = path_of([10, 20, 30, 40, 50, 68], "##...#")
-    bridge(path, 5, expected=box_at(60), found=path[5].box)
+    interpolate_gap(path, 5, expected=box_at(60), found=path[5].box)
     assert [s.box[0] + 10 for s in path.values()] == pytest.approx([10, 20, 32, 44, 56, 68])
 
 

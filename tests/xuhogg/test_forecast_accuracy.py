@@ -5,7 +5,7 @@ import pytest
 
 from tests.benchmarks import forecasts as bench
 from xuhogg.__main__ import main
-from xuhogg.bayes.fit import fit_bayes, improving_models
+from xuhogg.bayes.fit import fit_bayes
 from xuhogg.bayes.synthesis import synthesise
 from xuhogg.model import fit_paper
 from xuhogg.state import POSITION, to_poses
@@ -33,7 +33,7 @@ def test_the_default_model(clips, each_in_turn):
     rows = [bench.person_row(*bench.split(clips, people)) for people in groups]
     classical_1, ridge_1, classical_10, ridge_10, coverage, iou, sliding = np.mean(rows, axis=0)
     assert classical_1 <= 0.62 and ridge_1 <= 0.90
-    assert classical_10 <= 0.75  # what we reach; the aim of 0.50 is not met
+    assert classical_10 <= 0.75
     assert ridge_10 <= 0.85
     assert 0.85 <= coverage <= 0.95
     assert iou >= sliding + 0.10
@@ -41,8 +41,15 @@ def test_the_default_model(clips, each_in_turn):
 
 def test_training_through_time_pays_ten_steps_ahead(clips):
     training, test = map(bench.walks_of, bench.split(clips))
-    *_, before, after = improving_models(training)
+    after = fit_bayes(training)
+    before = bench.without_through_time(after)
     assert bench.errors(after, test, 10)["nets"] < bench.errors(before, test, 10)["nets"]
+
+
+@pytest.mark.parametrize("person", ["lqf", "zyf"])
+def test_the_pace_is_forecast_about_as_well_as_by_any_baseline(data, person):
+    training, test = bench.casia(data, person)
+    assert bench.over_best_baseline(fit_bayes(training), test, 10)[5] < 1.06
 
 
 def test_training_from_a_video_finds_each_pass(data, tmp_path):

@@ -1,6 +1,6 @@
-"""The rhythm of one walker: what their own last few steps say about the next.
+"""A periodic Gaussian process: what one walker's own last few steps say about the next.
 
-Nets know how people walk in general. A stranger's own arm swing and pace are in their past. We
+Nets know how people walk in general. A new person's own arm swing and pace are in their past. We
 take each variable for a Gaussian process in time that nearly repeats with some period, weigh a
 range of periods by their evidence, and average what they forecast. With K the covariance among
 the n states z seen so far, and K* the covariance between the coming states and those,
@@ -16,6 +16,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from xuhogg.bayes.settings import NOISE, VARIABLES_WORTH
 from xuhogg.state import LAGS, MOTION, Scaling
 
 AHEAD = 10  # frames
@@ -23,18 +24,16 @@ LONGEST = 80  # the most states that we look back on
 PACES = np.geomspace(0.6, 1 / 0.6, 31)  # a walker's period over the usual one
 # Most people keep within 5% of the usual pace. The tails are heavy for those who do not.
 LOG_PRIOR = -2 * np.log1p((np.log(PACES) / 0.07) ** 2)
-NOISE = 0.15
-VARIABLES_WORTH = 2  # the 17 variables move together, and tell about as much as two would
 
 
 def covariance(apart: np.ndarray, period: np.ndarray) -> np.ndarray:
-    """Between two states `apart` frames apart, for a walker who takes `period` frames a step."""
+    """The kernel: between two states `apart` frames apart, at `period` frames a step."""
     cycles = np.abs(apart) / period
     step = np.exp(-3 * np.sin(np.pi * cycles) ** 2)
     stride = np.exp(-12 * np.sin(np.pi * cycles / 2) ** 2)  # left and right are not quite alike
     fading = np.exp(-((cycles / 9) ** 2))
-    build, wobble = 4, 0.15 * np.exp(-5 * cycles)
-    return build + (0.85 * step + 0.15 * stride) * fading + wobble
+    constant, transient = 4, 0.15 * np.exp(-5 * cycles)
+    return constant + (0.85 * step + 0.15 * stride) * fading + transient
 
 
 @lru_cache(maxsize=2 * LONGEST)
@@ -56,7 +55,7 @@ def log_evidence(z: np.ndarray, periods: np.ndarray) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class Rhythm:
+class PeriodicGP:
     period: float  # frames per step, for the usual training walker
     emphasis: np.ndarray  # (17,): how much each scaled variable counts in finding the period
 
@@ -83,7 +82,7 @@ class Rhythm:
         return future, np.clip((known / self.period - 0.6) / 0.6, 0, 1)
 
 
-def fit_rhythm(walks: Sequence[np.ndarray], scaling: Scaling) -> Rhythm:
+def fit_gp(walks: Sequence[np.ndarray], scaling: Scaling) -> PeriodicGP:
     """From the scaled states, (T, 17), of the training walks."""
     emphasis = np.sqrt(scaling.deviation / scaling.deviation[0])
     emphasis[MOTION] = 0.5
@@ -92,4 +91,4 @@ def fit_rhythm(walks: Sequence[np.ndarray], scaling: Scaling) -> Rhythm:
     n = min(len(longest[len(longest) // 2]), 64)
     z = np.array([walk[:n] for walk in longest if len(walk) >= n])
     likeliest = periods[log_evidence(z * emphasis, periods).argmax(axis=1)]
-    return Rhythm(float(np.median(likeliest)), emphasis)
+    return PeriodicGP(float(np.median(likeliest)), emphasis)
