@@ -31,6 +31,7 @@ COMMON = {
 
 
 def save_model(path: Path | str, model: Model) -> None:
+    """Write a model as an .npz of plain arrays."""
     arrays = {
         "mean_shape": model.shapes.mean,
         "P": model.shapes.P,
@@ -52,6 +53,7 @@ def predictor_arrays(predictor: Predictor) -> dict[str, Any]:
 
 
 def load_model(path: Path | str) -> Model:
+    """Read a model of either method, as `save_model` or `xuhogg train` wrote it."""
     arrays = archive.load_model(path, "xuhogg")
     archive.require(path, arrays, COMMON)
     poses, lengths = arrays["training_poses"], arrays["training_lengths"].astype(int)

@@ -1,11 +1,12 @@
 """Markdown for the reference pages, read from the code so that it cannot go stale."""
 
 import argparse
-import ast
 import functools
 import importlib
-from collections.abc import Iterator
-from pathlib import Path
+import inspect
+import textwrap
+from annotationlib import Format
+from collections.abc import Callable
 
 from labkit.course.chapters import Chapter
 
@@ -42,39 +43,18 @@ def exercises(chapters: list[Chapter]) -> str:
 
 
 def api(package: str) -> str:
-    """Every public signature and docstring of a package, module by module."""
-    root = Path(importlib.import_module(package).__path__[0])
-    parts = [f"# The {package} package"]
-    for path in sorted(root.rglob("*.py"), key=lambda path: (path.parent, path.name)):
-        names = path.relative_to(root.parent).with_suffix("").parts
-        if {"commands", "exercises", "__main__"} & set(names):
-            continue
-        source = path.read_text(encoding="utf-8")
-        tree = ast.parse(source)
-        listing = [f'"""{ast.get_docstring(tree)}"""', *_outline(tree.body, source.split("\n"))]
-        heading = ".".join(names).removesuffix(".__init__")
-        parts += [f"## `{heading}`", "````python\n" + "\n\n".join(listing) + "\n````"]
+    """The signature and docstring of each name in a package's `__all__`."""
+    module = importlib.import_module(package)
+    parts = [f"# The {package} package", module.__doc__ or ""]
+    for name in module.__all__:
+        parts += [f"## `{package}.{name}`", _described(name, thing := getattr(module, name))]
+        for member in vars(thing) if inspect.isclass(thing) else ():
+            if not member.startswith("_") and callable(method := getattr(thing, member)):
+                parts.append(_described(f"{name}.{member}", method))
     return "\n\n".join(parts)
 
 
-def _outline(body: list[ast.stmt], lines: list[str]) -> Iterator[str]:
-    """Definitions without their code; of a class, also the fields and the methods."""
-    for node in body:
-        if not isinstance(node, ast.FunctionDef | ast.ClassDef):
-            continue
-        if node.name.startswith("_") and not node.name.endswith("__"):
-            continue
-        first = min(part.lineno for part in [node, *node.decorator_list])
-        if ast.get_docstring(node):
-            text = "\n".join(lines[first - 1 : node.body[0].end_lineno])
-        else:
-            inner = [node.body[0], *getattr(node.body[0], "decorator_list", [])]
-            head = lines[first - 1 : max(min(part.lineno for part in inner) - 1, node.lineno)]
-            text = "\n".join(line for line in head if not line.lstrip().startswith("#"))
-            text += " ..." if isinstance(node, ast.FunctionDef) and text.endswith(":") else ""
-        if isinstance(node, ast.FunctionDef):
-            yield text
-            continue
-        fields = [part for part in node.body if isinstance(part, ast.AnnAssign)]
-        yield "\n".join([text, *("\n".join(lines[f.lineno - 1 : f.end_lineno]) for f in fields)])
-        yield from _outline(node.body, lines)
+def _described(name: str, function: Callable) -> str:
+    signature = inspect.signature(function, annotation_format=Format.STRING)
+    heading = name + signature.format(max_width=80, quote_annotation_strings=False)
+    return f"````text\n{heading}\n\n{textwrap.indent(inspect.getdoc(function) or '', '    ')}\n````"
