@@ -22,9 +22,10 @@ class Head:
     height: float
 
     @property
-    def box(self) -> np.ndarray:
+    def box(self) -> tuple[float, float, float, float]:
         """x, y, w, h, from the box's top-left corner."""
-        return around(np.array([self.x, self.y]), np.array([self.width, self.height]))
+        x, y, w, h = around((self.x, self.y), (self.width, self.height)).tolist()
+        return x, y, w, h
 
 
 @dataclass(frozen=True)

@@ -69,7 +69,7 @@ def follow_alone(room: Room, tracker: Tracker) -> tuple[tuple[str, ...], list[np
     moments = chain(trial(robot, world, TAUGHT, clicks=True), trial(robot, world, MINUTE))
     for moment in progress(moments, tracker.method, FPS * (TAUGHT + MINUTE)):
         frames.append(robot.frame.copy())
-        draw_box(frames[-1], *robot.head.box, colour=RED if moment.taught else YELLOW)
+        draw_box(frames[-1], *robot.head.box, RED if moment.taught else YELLOW)
         alone.append((moment.error, moment.centred))
     errors, centred = np.transpose(alone[FPS * TAUGHT :])
     return (tracker.method, f"{np.median(errors):.1f}", f"{centred.mean():.0%}"), frames

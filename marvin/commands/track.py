@@ -150,7 +150,8 @@ def record(
                 f"{number},{head.x:.2f},{head.y:.2f},{head.confidence:.3f},{result.corrected:d}\n"
             )
             if not np.isnan(result.box).any():
-                draw_box(frame, *result.box, colour=GREEN)
-            draw_box(frame, *head.box, colour=RED if result.corrected else YELLOW)
+                x, y, w, h = result.box
+                draw_box(frame, x, y, w, h, GREEN)
+            draw_box(frame, *head.box, RED if result.corrected else YELLOW)
             add(frame)
             yield result

@@ -24,17 +24,13 @@ def resample(
     Returns the cells' colours (S, 3, h, w), and Y at two samples to a cell, with a rim of one
     sample for taking differences: (S, 2h + 2, 2w + 2).
     """
-    (x, y), (step_x, step_y) = window.centre.tolist(), (window.cell / 2).tolist()
-    down, rows = sampling_matrix(y, [z * step_y for z in zooms], 2 * window.rows + 2, yuv.shape[1])
-    across, columns = sampling_matrix(
-        x, [z * step_x for z in zooms], 2 * window.columns + 2, yuv.shape[2]
-    )
+    (x, y), (h, w) = window.centre.tolist(), (window.rows, window.columns)
+    steps_x, steps_y = np.outer(window.cell / 2, zooms).tolist()
+    down, rows = sampling_matrix(y, steps_y, 2 * h + 2, yuv.shape[1])
+    across, columns = sampling_matrix(x, steps_x, 2 * w + 2, yuv.shape[2])
     seen = yuv[:, rows, columns]
     fine = down @ seen[0] @ across.mT
-    down, across = (
-        pooling_matrix(window.rows) @ down[:, 1:-1],
-        pooling_matrix(window.columns) @ across[:, 1:-1],
-    )
+    down, across = pooling_matrix(h) @ down[:, 1:-1], pooling_matrix(w) @ across[:, 1:-1]
     return down[:, None] @ seen @ across[:, None].mT, fine
 
 

@@ -1,4 +1,4 @@
-"""The improved method's ideas. Each can be switched off, to see what it buys."""
+"""Ablation: each part of the improved method can be switched off, to see what it adds."""
 
 from dataclasses import dataclass, fields
 
@@ -7,11 +7,11 @@ from dataclasses import dataclass, fields
 class Ideas:
     edges: bool = True  # eight channels of oriented edges beside Y, U and V
     sub_pixel: bool = True  # find the peak between the map's units
-    self_teaching: bool = True  # learn from its own confident answers
-    replay: bool = True  # keep corrected frames in the memory for good
+    self_teaching: bool = True  # self-training: learn from its own confident answers
+    replay: bool = True  # keep corrected frames in the statistics for good
     scales: bool = True  # follow the head's size
     colour: bool = True  # add a map of how head-like each colour is
-    wide_search: bool = True  # when in doubt, search further, up to the whole frame
+    wide_search: bool = True  # re-detection: when in doubt, search up to the whole frame
     prior: bool = True  # prefer peaks near the last position
     mirror: bool = True  # also learn each corrected frame's mirror image
     likeness: bool = True  # be confident only if the peak's middle looks like the head

@@ -60,19 +60,16 @@ class ImprovedMethod:
 
     def search(self, window: SearchWindow) -> Peak:
         """The winner in a window, under a prior that widens for as long as the head is missed."""
-        missed = self.confidence_model.missed
-        spread = 2 * self.size.mean() * (1 + 0.3 * missed) if self.located else np.inf
-        feature_map = extract(self.yuv, window, self.ideas.edges)
-        return find_peak(
-            feature_map, self.W, self.statistics.colours, self.centre, spread, self.ideas
-        )
+        growth = 1 + settings.PRIOR_GROWTH * self.confidence_model.missed
+        spread = settings.PRIOR_SPREAD * self.size.mean() * growth if self.located else np.inf
+        seen = extract(self.yuv, window, self.ideas.edges)
+        return find_peak(seen, self.W, self.statistics.colours, self.centre, spread, self.ideas)
 
     def assess(self, peak: Peak) -> tuple[float, float]:
         """The evidence that this peak is the head, and our confidence in it."""
         model, evidence = self.confidence_model, peak.height
-        strict = model.missed > settings.MAX_MISSED or any(
-            abs(peak.point - self.centre) > self.size
-        )
+        jumped = any(abs(peak.point - self.centre) > self.size)
+        strict = jumped or model.missed > settings.MAX_MISSED
         if self.ideas.likeness:
             evidence *= model.similarity(peak.feature_map.middle(peak.i, peak.j), strict)
         return evidence, model.confidence(evidence, strict)
@@ -139,10 +136,8 @@ class ImprovedMethod:
             self.statistics = self.statistics.blend(sample, settings.TAUGHT_SHARE)
             self.W = conjugate_gradients(self.W, self.statistics, steps=10)
             peak = self.search(covering(self.centre, self.size, settings.REACH, self.frame))
-            if (
-                all(abs(peak.point - self.centre) < self.size / 3)
-                and peak.height > settings.LEARNED
-            ):
+            on_the_head = all(abs(peak.point - self.centre) < self.size / 3)
+            if on_the_head and peak.height > settings.LEARNED:
                 break
 
     def view(self) -> View:

@@ -9,7 +9,7 @@ from marvin.improved.colours import colour_bins, colour_map, histograms
 from marvin.improved.features import features, resample
 from marvin.improved.ideas import Ideas
 from marvin.improved.learning import Statistics, desired_response, sample_statistics
-from marvin.improved.settings import COLOUR_WEIGHT, SCALE_STEP
+from marvin.improved.settings import COLOUR_WEIGHT, PRIOR_FLOOR, SCALE_STEP
 from marvin.improved.window import SearchWindow
 
 TEMPLATE = 6  # cells across the middle of the head
@@ -61,7 +61,8 @@ def motion_prior(window: SearchWindow, centre: np.ndarray, spread: float) -> np.
     (x, y), (step_x, step_y) = (window.point(0, 0) - centre).tolist(), window.cell.tolist()
     down = y + step_y * np.arange(window.rows - K + 1, dtype=np.float32)
     across = x + step_x * np.arange(window.columns - K + 1, dtype=np.float32)
-    return np.exp(np.add.outer(down * down, across * across) * float(-0.5 / spread**2))
+    bump = np.exp(np.add.outer(down * down, across * across) * float(-0.5 / spread**2))
+    return PRIOR_FLOOR + (1 - PRIOR_FLOOR) * bump
 
 
 def find_peak(
@@ -76,8 +77,8 @@ def find_peak(
     score = X = saliency(feature_map, W)
     if ideas.colour:
         score = score + COLOUR_WEIGHT * colour_map(feature_map.bins, colours)
-    if ideas.prior:  # a far-off peak keeps half its score, so it can win if it is twice as good
-        score = score * (0.5 + 0.5 * motion_prior(feature_map.window, last, spread))
+    if ideas.prior:
+        score = score * motion_prior(feature_map.window, last, spread)
     i, j = divmod(int(score.argmax()), X.shape[1])
     height, di, dj = float(X[i, j]), 0.0, 0.0
     if ideas.sub_pixel and 0 < i < X.shape[0] - 1 and 0 < j < X.shape[1] - 1:
@@ -85,14 +86,8 @@ def find_peak(
         (_, up, _), (left, _, right), (_, down, _) = X[i - 1 : i + 2, j - 1 : j + 2].tolist()
         di, dj = vertex(up, height, down), vertex(left, height, right)
         height += (di * (down - up) + dj * (right - left)) / 4  # the parabolas' rise
-    return Peak(
-        feature_map,
-        i + di,
-        j + dj,
-        feature_map.window.point(i + di, j + dj),
-        height,
-        float(score[i, j]),
-    )
+    point = feature_map.window.point(i + di, j + dj)
+    return Peak(feature_map, i + di, j + dj, point, height, float(score[i, j]))
 
 
 def vertex(before: float, middle: float, after: float) -> float:

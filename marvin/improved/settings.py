@@ -5,6 +5,8 @@ NOISE = 4.0  # contrast below this many grey levels is not amplified
 
 # Search
 COLOUR_WEIGHT = 0.3  # of the colour map, beside the filter's 1
+PRIOR_FLOOR = 0.5  # the share of its score that a far-off peak keeps
+PRIOR_SPREAD, PRIOR_GROWTH = 2, 0.3  # in heads; the share that each missed frame adds
 SCALE_STEP = 1.06  # the ratio between the scales that are tried for the head's size
 DOUBT = 0.45  # below this confidence, search a wider window
 REACH = 24  # how far that window widens for each frame missed

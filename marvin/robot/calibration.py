@@ -30,9 +30,8 @@ def calibrate(camera: Camera, mount: Mount) -> Gaze:
 def step_response(camera: Camera, mount: Mount, k: int) -> tuple[np.ndarray, float]:
     """What one degree on servo k does to the camera's (pan, tilt), and the camera's lag."""
     axis, pose = mount.axes[k], np.zeros(2)
-    pose[k] = nudge = (
-        min(TEST_ANGLE, axis.high) if axis.high >= -axis.low else max(-TEST_ANGLE, axis.low)
-    )
+    further = max(axis.high, axis.low, key=abs)  # turn towards the limit that leaves more room
+    pose[k] = nudge = np.clip(further, -TEST_ANGLE, TEST_ANGLE)
     there, lag_there = measure_turn(camera, mount, pose)
     fired_there = mount.sees_beacon()
     back, lag_back = measure_turn(camera, mount, np.zeros(2))

@@ -47,12 +47,9 @@ class Room:
         # A path gives direction across, direction down and height, all in degrees.
         self.head = RandomPath(rng, (0, -2, 12.5), (reach, 9, 3.5), period)
         self.turn = RandomPath(rng, [4], [4], period=9)
+        drift = (0, -4, 9), (1.5 * reach, 22, 2), 24  # a balloon's middle, reach and period
         self.balloons = [
-            (
-                scenery.paint_balloon(rng),
-                RandomPath(rng, (0, -4, 9), (1.5 * reach, 22, 2), period=24),
-            )
-            for _ in range(balloons)
+            (scenery.paint_balloon(rng), RandomPath(rng, *drift)) for _ in range(balloons)
         ]
         self.noise = NOISE * rng.standard_normal(2**16, dtype=np.float32)
 

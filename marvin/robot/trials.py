@@ -46,9 +46,5 @@ def trial(
         if clicks and off_centre < 1 / 2:
             robot.click(x, y)
         error = math.dist((robot.head.x, robot.head.y), (x, y)) * 160 / width
-        yield TrialFrame(
-            error,
-            off_centre <= 1 / 6,
-            robot.corrections > corrections,
-            robot.gaze.arrival > arrival,
-        )
+        taught, turned = robot.corrections > corrections, robot.gaze.arrival > arrival
+        yield TrialFrame(error, off_centre <= 1 / 6, taught, turned)

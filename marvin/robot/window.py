@@ -62,10 +62,8 @@ class Window:
     def show(self) -> None:
         robot = self.robot
         self.times.append(time.perf_counter())
-        taught, self.shown_corrections = (
-            robot.corrections > self.shown_corrections,
-            robot.corrections,
-        )
+        taught = robot.corrections > self.shown_corrections
+        self.shown_corrections = robot.corrections
         colour = "red" if taught else "yellow" if robot.head.confidence >= LOST else "gray"
         self.dashboard.set_frame(robot.frame, robot.head, colour)
         internals = taught or self.ticks % INTERNALS_EVERY == 0

@@ -121,4 +121,4 @@ def test_a_wrong_method_is_refused(method):
 
 
 def test_a_heads_box_starts_at_its_top_left_corner():
-    assert Head(10, 20, 1.0, 4, 6).box.tolist() == [8, 17, 4, 6]
+    assert Head(10, 20, 1.0, 4, 6).box == (8, 17, 4, 6)
