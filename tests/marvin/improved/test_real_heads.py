@@ -23,7 +23,7 @@ def test_it_seldom_needs_correcting_on_the_varied_protocol(data):
     assert corrections <= 0.9 and slow_corrections <= 5.5 and within_4 >= 84
 
 
-def test_it_needs_half_of_csrts_corrections_and_is_more_precise(data):
+def test_it_beats_csrt_on_one_run_of_each_clip(data):
     table = [figures(marvin.Tracker, *load(data / "heads" / name)) for name in TUNING + HELD_OUT]
     corrections, slow_corrections, within_10, within_4 = np.mean(table, axis=0)
     assert corrections <= 0.58
