@@ -23,8 +23,7 @@ pictures = []
 for yard, people, result in zip(clean, walkers, heads):
     draw_people(yard, people)
     head, room = result.head, result.frame
-    x, y = head.x - head.width / 2, head.y - head.height / 2
-    draw_box(room, x, y, head.width, head.height, PALETTE[0])
+    draw_box(room, *head.box, PALETTE[0])
     pictures.append(np.hstack([yard, room]))
 
 # One palette for all frames lets the GIF store only what changes.

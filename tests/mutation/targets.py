@@ -22,6 +22,6 @@ TARGETS = {
     "xuhogg.detector.net.backward": "xuhogg/detector/test_gradients.py",
     "marvin.learning.pull": "marvin/test_learning.py",
     "marvin.learning.update": "marvin/test_learning.py",
-    "marvin.improved.learning.lesson": "marvin/improved/test_learning.py",
+    "marvin.improved.learning.sample_statistics": "marvin/improved/test_learning.py",
     "marvin.improved.learning.gradient": "marvin/improved/test_learning.py",
 }
