@@ -9,7 +9,7 @@ from xuhogg.tracking.colours import likeness
 from xuhogg.tracking.walker import ERROR, Measurement, Walker
 
 STRONG, WEAK = 0.55, 0.3  # scores: a weak detection may carry a walker, and little else
-APPEARANCE = 6.0  # the cost of wholly unlike colours
+APPEARANCE = 9.0  # the cost of wholly unlike colours
 LIMIT, WEAK_LIMIT = 9.0, 6.0  # the cost at which a pair is two people
 SLOW = 5  # steps a second
 COAST = 1.5  # seconds for which a hidden walker is looked for at the forecast place

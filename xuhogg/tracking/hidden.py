@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 import numpy as np
 
 from xuhogg.boundary import signed_area
+from xuhogg.eigenshapes import centre_and_size
 from xuhogg.spline import curve
 from xuhogg.walks import Walk
 
@@ -12,6 +13,7 @@ from xuhogg.walks import Walk
 # part is missing, and then for as long as it stays below the second. Limbs change the areas much.
 MISSING, RECOVERED = (0.85, 0.6, 0.5), (0.95, 0.85, 0.75)
 CHEST = 0.35  # how far down the body it is
+LIMB = 0.15  # in heights
 AROUND = 40  # frames, on either side, that say what is usual
 
 
@@ -46,6 +48,11 @@ def partly_hidden(walk: Walk, known: Collection[int] = ()) -> np.ndarray:
     hidden = (shares < MISSING).any(axis=1) | np.isin(walk.frames, list(known))
     for run in stretches(hidden | (shares < RECOVERED).any(axis=1)):
         hidden[run] = hidden[run].any()
+    # An arm or a leg goes behind first, and nothing shows it: leave out those steps too.
+    centre, size = centre_and_size(walk.controls)
+    for t in np.flatnonzero(hidden):
+        near = slice(max(t - AROUND // 4, 0), t + AROUND // 4 + 1)
+        hidden[near] |= np.linalg.norm(centre[near] - centre[t], axis=1) < LIMB * size[near]
     return hidden
 
 

@@ -9,7 +9,7 @@ from xuhogg.tracking.colours import likeness
 from xuhogg.tracking.smoothing import interpolate_gap
 from xuhogg.tracking.walker import Walker
 
-BIRTH = 0.4  # the score that starts a candidate
+BIRTH = 0.45  # the score that starts a candidate
 NEUTRAL = 0.52  # the score that is evidence neither way
 CONFIRM = 0.12  # the evidence, in score above that times seconds, that earns a number
 RATES = 3, 12  # a step counts as at most a third of a second, and at least a twelfth

@@ -34,9 +34,10 @@ class Scene:
         seen, known = (block_means(image)[free] for image in (frame, self.background))
         if free.mean() < 0.3 or max(seen.std(), known.std()) < FLAT:
             return False
-        return bool(
-            min(seen.std(), known.std()) > FLAT / 4 and np.corrcoef(seen, known)[0, 1] < 0.4
-        )
+        # A passing bus spoils the correlation too, but leaves most of the view as it was.
+        changed = np.abs(seen * (np.median(known) / max(np.median(seen), 1)) - known) > FLAT
+        lit = min(seen.std(), known.std()) > FLAT / 4
+        return bool(lit and changed.mean() > 0.5 and np.corrcoef(seen, known)[0, 1] < 0.4)
 
     def update(self, frame: np.ndarray, people: Sequence[Person]) -> None:
         """What has changed, keeps still and is nobody, is scenery: a door, a parked car."""
@@ -57,10 +58,11 @@ def empty_scene(sample: Sequence[np.ndarray], people: Sequence[Sequence[Person]]
     """From frames spread over a video, and the people in each."""
     rough = masked_median(sample[:: len(sample) // 6 + 1])
     sample = [relit(frame, light_gain(rough, frame)) for frame in sample]
-    on, around = (
-        np.array([zones(p, sample[0].shape, room) for p in people]) for room in (ON, AROUND)
-    )
-    covered = on | (around & ~around.all(axis=0))
+    rooms = ON, AROUND / 2, AROUND
+    on, *wider = (np.array([zones(p, rough.shape, room) for p in people]) for room in rooms)
+    covered = on
+    for zone in wider:  # as wide as leaves each pixel a frame to go by
+        covered = covered | (zone & ~zone.all(axis=0))
     background, clear = masked_median(sample, on), masked_median(sample, covered)
     # Beside somebody who stands, the median holds their shadow. Fewer frames are clear of that.
     shaded = opening(clear[..., 1] * np.float32(0.85) > background[..., 1], 1, 1)

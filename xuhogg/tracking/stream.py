@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice, pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -12,16 +12,15 @@ from xuhogg.detector.search import look, read_out, shrink
 from xuhogg.detector.storage import load_detector
 from xuhogg.model import Model
 from xuhogg.tracking.association import STRONG, WEAK
-from xuhogg.tracking.cues import STRETCH, Registered, registered, with_cues
+from xuhogg.tracking.cues import Registered, registered, with_cues
 from xuhogg.tracking.identity import NEUTRAL
-from xuhogg.tracking.perspective import in_perspective
 from xuhogg.tracking.smoothing import Person
 from xuhogg.tracking.tracker import RATE, Tracker
 from xuhogg.tracking.walker import HORIZON
 
 STEPS = 6  # per second, at least, if the video has them
 FEWEST = 12  # steps in the whole video
-SWEEP = 0.7  # seconds between searches of the whole picture for far people
+SWEEP = 1.0  # seconds between searches of the whole picture for far people
 FAR, MARGIN = 90, 12  # pixels: the height of those, at most, and the room above and below them
 DELAY = 8.0  # seconds between seeing a frame and reporting it
 
@@ -57,18 +56,8 @@ def track(
 def observe(
     steps: Iterable[Registered], rate: float, detector: Weights | None = None
 ) -> Iterator[Observed]:
-    """Run the detector on each step, and weigh what it finds against the perspective."""
-    observed = search(steps, rate, detector or load_detector())
-    before: list[list[Detection]] = []
-    while stretch := list(islice(observed, STRETCH)):
-        found = [detections for _, detections in stretch]
-        before = before[len(found) :]  # a short last stretch is too little to go by
-        yield from zip((step for step, _ in stretch), in_perspective(before + found)[len(before) :])
-        before = found
-
-
-def search(steps: Iterable[Registered], rate: float, weights: Weights) -> Iterator[Observed]:
-    """Far people keep to a few rows of the picture, so we mostly look for them only there."""
+    """Detect on each step. Far people keep to a few rows, so we mostly look for them only there."""
+    weights = detector or load_detector()
     every = max(round(SWEEP * rate), 1)
     recent: deque[list[np.ndarray]] = deque(maxlen=2 * every)
     for t, (step, channels) in enumerate(with_cues(steps, rate)):

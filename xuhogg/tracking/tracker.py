@@ -77,7 +77,9 @@ class Tracker:
         box, score, visible = (z.box, z.score, z.visible) if z else (walker.box, 0, 0)
         controls = z.controls if z and z.controls is not None else outline_of(self.model, poses[0])
         ahead = poses[:, POSITION], outline_of(self.model, poses[-1])
-        walker.path[self.steps] = Sighting(box, controls, score, score >= STRONG, visible, *ahead)
+        last = walker.path.get(self.steps - 1)
+        sure = score >= (identity.BIRTH if last and last.sure else STRONG)  # hysteresis
+        walker.path[self.steps] = Sighting(box, controls, score, sure, visible, *ahead)
         walker.unseen = 0 if z else walker.unseen + 1
         identity.add_evidence(walker, max(score, WEAK), self.rate)
 

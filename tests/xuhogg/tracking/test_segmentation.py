@@ -22,7 +22,8 @@ def test_the_light_may_fade_or_jump(light):
 
 
 def test_heavy_noise_neither_shows_nor_hides_a_shadow():
-    assert worst_iou(segment(film(WALK, noise=12, shadow=0.6)), WALK) > 0.85
+    masks = segment(film(WALK, noise=12, shadow=0.6))
+    assert np.mean([iou(mask, figure(x)) for mask, x in zip(masks, WALK)]) > 0.93
 
 
 def test_large_frames():
