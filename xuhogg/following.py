@@ -90,7 +90,10 @@ class Follower:
 
     def pose(self) -> np.ndarray:
         """Where and in what shape the walker is now, (18,)."""
-        return self.at(np.array([self.now]))[0]
+        if not self.times[-1] > self.now:
+            return self.poses[-1]
+        overshoot = (self.times[-1] - self.now) / (self.times[-1] - self.times[-2])
+        return self.poses[-1] + overshoot * (self.poses[-2] - self.poses[-1])
 
     def past(self, span: int) -> np.ndarray:
         """The path's last states, a tick apart, (span, 17); NaN before the first sighting."""

@@ -15,9 +15,9 @@ from labkit.video import Video, write_video
 from xuhogg.detector.storage import load_detector
 from xuhogg.storage import load_model
 from xuhogg.tracking import metrics
-from xuhogg.tracking.smoothing import Person
 from xuhogg.tracking.mot import mot_lines, read_detections, read_truth
 from xuhogg.tracking.overlay import draw_people
+from xuhogg.tracking.smoothing import Person
 from xuhogg.tracking.video import track
 from xuhogg.tracking.walker import HORIZON
 

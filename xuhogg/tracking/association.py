@@ -6,13 +6,8 @@ import numpy as np
 
 from xuhogg.tracking.assignment import assign
 from xuhogg.tracking.colours import likeness
-from xuhogg.tracking.walker import ERROR, Measurement, Walker
-
-STRONG, WEAK = 0.55, 0.3  # scores: a weak detection may carry a walker, and little else
-APPEARANCE = 9.0  # the cost of wholly unlike colours
-LIMIT, WEAK_LIMIT = 9.0, 6.0  # the cost at which a pair is two people
-SLOW = 5  # steps a second
-COAST = 1.5  # seconds for which a hidden walker is looked for at the forecast place
+from xuhogg.tracking.settings import APPEARANCE, COAST, ERROR, LIMIT, SLOW, STRONG, WEAK, WEAK_LIMIT
+from xuhogg.tracking.walker import Measurement, Walker
 
 
 def misfit(expected: np.ndarray, found: np.ndarray) -> np.ndarray:

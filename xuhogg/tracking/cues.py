@@ -10,13 +10,7 @@ from xuhogg.detector.outputs import stack_channels
 from xuhogg.tracking.light import light_gain, relit
 from xuhogg.tracking.median import masked_median
 from xuhogg.tracking.registration import STILL, displacement, keyframe, register, warp
-
-TREMOR = 0.025  # of the picture's longer side: a camera that strays further has been moved
-REFRESH = 10.0  # seconds for which one keyframe serves
-SETTLED = 2.0  # seconds of one view that make a background
-STRETCH = 120  # steps that are read ahead, and share a background
-SAMPLES = 11  # frames from each stretch, for the median
-MOMENT = 0.4  # seconds: an earlier frame that is older than this says little about motion
+from xuhogg.tracking.settings import MOMENT, REFRESH, SAMPLES, SETTLED, STRETCH, TREMOR
 
 
 @dataclass(frozen=True)

@@ -7,14 +7,8 @@ import numpy as np
 from xuhogg.boundary import signed_area
 from xuhogg.eigenshapes import centre_and_size
 from xuhogg.spline import curve
+from xuhogg.tracking.settings import CHEST, LIMB, MISSING, NEIGHBOURS, RECOVERED
 from xuhogg.walks import Walk
-
-# Shares of the usual height, area above the chest, and whole area. Below the first of each pair a
-# part is missing, and then for as long as it stays below the second. Limbs change the areas much.
-MISSING, RECOVERED = (0.85, 0.6, 0.5), (0.95, 0.85, 0.75)
-CHEST = 0.35  # how far down the body it is
-LIMB = 0.15  # in heights
-AROUND = 40  # frames, on either side, that say what is usual
 
 
 def sizes(controls: np.ndarray) -> tuple[float, float, float]:
@@ -30,7 +24,7 @@ def usual_share(sizes: np.ndarray) -> np.ndarray:
     logs, lag = np.log(np.maximum(sizes, 1e-6)), min(len(sizes) // 2, 3)
     shares = np.ones(len(sizes))
     for t in range(len(sizes) if lag else 0):
-        near = np.arange(max(t - AROUND, 0), min(t + AROUND + 1, len(sizes)))
+        near = np.arange(max(t - NEIGHBOURS, 0), min(t + NEIGHBOURS + 1, len(sizes)))
         slope = np.median(logs[near[lag:]] - logs[near[:-lag]]) / lag  # a jump has no say
         shares[t] = np.exp(logs[t] - np.quantile(logs[near] - slope * (near - t), 0.75))
     return shares
@@ -51,7 +45,7 @@ def partly_hidden(walk: Walk, known: Collection[int] = ()) -> np.ndarray:
     # An arm or a leg goes behind first, and nothing shows it: leave out those steps too.
     centre, size = centre_and_size(walk.controls)
     for t in np.flatnonzero(hidden):
-        near = slice(max(t - AROUND // 4, 0), t + AROUND // 4 + 1)
+        near = slice(max(t - NEIGHBOURS // 4, 0), t + NEIGHBOURS // 4 + 1)
         hidden[near] |= np.linalg.norm(centre[near] - centre[t], axis=1) < LIMB * size[near]
     return hidden
 

@@ -6,20 +6,22 @@ import numpy as np
 
 from labkit.boxes import areas, centres, cut_to_image
 from xuhogg.tracking.colours import likeness
+from xuhogg.tracking.settings import (
+    CONFIRM,
+    FLEETING,
+    NEARBY,
+    NEUTRAL,
+    OVERLAP,
+    PATIENCE,
+    RATES,
+    RESIZED,
+    SAME,
+    SIGHTINGS,
+    UNLIKE,
+    WANDER,
+)
 from xuhogg.tracking.smoothing import interpolate_gap
 from xuhogg.tracking.walker import Walker
-
-BIRTH = 0.45  # the score that starts a candidate
-NEUTRAL = 0.52  # the score that is evidence neither way
-CONFIRM = 0.12  # the evidence, in score above that times seconds, that earns a number
-RATES = 3, 12  # a step counts as at most a third of a second, and at least a twelfth
-PATIENCE = 5.0  # seconds for which a hidden walker is remembered
-FLEETING = 0.4  # the same for a candidate, or for somebody who seems to have left the picture
-UNLIKE = 0.3  # the scale of 1 − likeness between two views of one person
-NEARBY, WANDER = 0.25, 0.25  # the scale of their distance, in heights, and its growth per second
-SAME = 2.0  # the mismatch below which two tracks are one person
-OVERLAP = 0.3  # seconds for which one person may have had both
-RESIZED = 0.25  # the scale of their difference in log height
 
 
 def add_evidence(walker: Walker, score: float, rate: float) -> None:
@@ -28,7 +30,7 @@ def add_evidence(walker: Walker, score: float, rate: float) -> None:
 
 
 def is_confirmed(walker: Walker) -> bool:
-    return walker.evidence >= CONFIRM and walker.sightings >= 3
+    return walker.evidence >= CONFIRM and walker.sightings >= SIGHTINGS
 
 
 def mismatch(candidate: Walker, old: Walker, rate: float) -> float:

@@ -11,8 +11,8 @@ import numpy as np
 from labkit.columns import column_names, is_value, parse_numbers, pick
 from labkit.errors import InputError
 from labkit.tables import Row, read_rows
-from xuhogg.tracking.association import WEAK
 from xuhogg.tracking.metrics import DISTRACTOR, Frame
+from xuhogg.tracking.settings import WEAK
 from xuhogg.tracking.smoothing import Person
 
 COLUMNS = ["frame", "id", "x", "y", "w", "h", "score", "class"]

@@ -12,17 +12,20 @@ import numpy as np
 from PIL import Image
 
 from labkit.shift import image_shift
+from xuhogg.tracking.settings import (
+    AGREE,
+    AT_REST,
+    LEAST_CORRELATION,
+    LEAST_SLOPE,
+    QUORUM,
+    SMALL_MOVE,
+    SPREAD,
+)
 
 STILL = np.eye(3)
 TILES = 6, 8  # one corner is taken from each
 RADIUS = 5  # of the window round a corner, in pixels
 LEVELS = 3  # of the pyramid
-FLAT = 3.0  # grey levels per pixel, squared: a window with weaker slopes cannot be followed
-AGREE = 0.7  # pixels between a corner's move and the camera's
-AT_REST = 0.15  # pixels: if most corners move less, there is no more to find out
-ALIKE = 0.6  # the correlation of two views of one corner, at least
-# Fewer corners, or a smaller share of the picture's width, might be one person before a bare wall.
-QUORUM, SPREAD = 8, 0.4
 
 OFFSETS, SIDE = np.arange(-RADIUS, RADIUS + 1), 2 * RADIUS + 1
 
@@ -73,7 +76,7 @@ def find_corners(grey: np.ndarray) -> np.ndarray:
     for rows in np.array_split(np.arange(len(weaker)), TILES[0]):
         for columns in np.array_split(np.arange(weaker.shape[1]), TILES[1]):
             tile = weaker[np.ix_(rows, columns)]
-            if tile.max(initial=0) > FLAT:
+            if tile.max(initial=0) > LEAST_SLOPE:
                 i, j = np.unravel_index(tile.argmax(), tile.shape)
                 corners.append((4 * columns[j] + 2, 4 * rows[i] + 2))
     return np.reshape(corners, (-1, 2)).astype(float)
@@ -141,7 +144,7 @@ def register(key: Keyframe, frame: np.ndarray) -> np.ndarray | None:
     def starting_from(shift: tuple[float, float], tolerance: float) -> np.ndarray | None:
         after = follow_corners(key, pyramid, key.corners + shift)
         # Noise, and whatever is now covered, is followed to somewhere that looks quite different.
-        alike = correlation(key.levels[0].pixels, windows(pyramid[0], after)) > ALIKE
+        alike = correlation(key.levels[0].pixels, windows(pyramid[0], after)) > LEAST_CORRELATION
         return fit_similarity(key.corners[alike], after[alike], tolerance, SPREAD * frame.shape[1])
 
     near = starting_from((0, 0), AGREE)
@@ -157,11 +160,12 @@ def displacement(M: np.ndarray, shape: tuple[int, ...]) -> float:
 
 def warp(frame: np.ndarray, M: np.ndarray, beyond: np.ndarray) -> np.ndarray:
     """The frame as the camera would have seen it after motion M; `beyond` fills what it lacks."""
-    if displacement(M, frame.shape) < 0.3:
+    moved = displacement(M, frame.shape)
+    if moved < 2 * AT_REST:
         return frame
+    # After a large move, parallax spoils the match more than the nearest pixel does.
+    way = Image.Resampling.BILINEAR if moved < SMALL_MOVE else Image.Resampling.NEAREST
     back, size = np.linalg.inv(M)[:2].ravel().tolist(), frame.shape[1::-1]
     seen = Image.new("L", size, 255).transform(size, Image.Transform.AFFINE, back)
-    moved = Image.fromarray(frame).transform(
-        size, Image.Transform.AFFINE, back, Image.Resampling.BILINEAR
-    )
-    return np.asarray(Image.composite(moved, Image.fromarray(beyond), seen))
+    warped = Image.fromarray(frame).transform(size, Image.Transform.AFFINE, back, way)
+    return np.asarray(Image.composite(warped, Image.fromarray(beyond), seen))

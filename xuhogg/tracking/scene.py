@@ -11,14 +11,10 @@ from xuhogg.morphology import dilate, opening
 from xuhogg.shadows import NOISE
 from xuhogg.tracking.light import light_gain, relit
 from xuhogg.tracking.median import masked_median
+from xuhogg.tracking.settings import AROUND, LEARNT, LEAST_CONTRAST, ON, RESTLESS
 from xuhogg.tracking.smoothing import Person
 from xuhogg.tracking.subtraction import threshold_for
 from xuhogg.tracking.zones import zones
-
-RESTLESS = 0.4  # of the time: a pixel that is changed so often is a clock, a screen or leaves
-ON, AROUND = 0.3, 4  # the room in a zone that holds a person, and in one that holds their shadow
-FLAT = 12  # grey levels: a view that varies less cannot be told from another
-LEARNT = 0.25  # the share of a lasting change that one update takes in
 
 
 @dataclass
@@ -32,11 +28,13 @@ class Scene:
         """Whether, people apart, the frame shows something, and that is not the background."""
         free = ~zones(people, frame.shape, room=2)[::8, ::8]
         seen, known = (block_means(image)[free] for image in (frame, self.background))
-        if free.mean() < 0.3 or max(seen.std(), known.std()) < FLAT:
+        if free.mean() < 0.3 or max(seen.std(), known.std()) < LEAST_CONTRAST:
             return False
         # A passing bus spoils the correlation too, but leaves most of the view as it was.
-        changed = np.abs(seen * (np.median(known) / max(np.median(seen), 1)) - known) > FLAT
-        lit = min(seen.std(), known.std()) > FLAT / 4
+        changed = (
+            np.abs(seen * (np.median(known) / max(np.median(seen), 1)) - known) > LEAST_CONTRAST
+        )
+        lit = min(seen.std(), known.std()) > LEAST_CONTRAST / 4
         return bool(lit and changed.mean() > 0.5 and np.corrcoef(seen, known)[0, 1] < 0.4)
 
     def update(self, frame: np.ndarray, people: Sequence[Person]) -> None:

@@ -17,19 +17,16 @@ from xuhogg.people import find_people
 from xuhogg.regions import Region, fill_holes, find_regions
 from xuhogg.storage import load_model
 from xuhogg.tracking import DEFAULT_MODEL
-from xuhogg.tracking.cues import TREMOR, registered
+from xuhogg.tracking.cues import registered
 from xuhogg.tracking.kalman import without_nets
 from xuhogg.tracking.light import light_gain, relit
 from xuhogg.tracking.registration import STILL, displacement, keyframe, register, warp
 from xuhogg.tracking.scene import Scene, empty_scene
+from xuhogg.tracking.settings import LOST, ROUGH_STEPS, SAMPLE, TREMOR, WHOLE
 from xuhogg.tracking.smoothing import Person
 from xuhogg.tracking.stream import in_between, link, observe, stride_for
 from xuhogg.tracking.subtraction import padded, subtract
 from xuhogg.tracking.zones import lengthen, outlines, zones
-
-SAMPLE = 32  # frames for the background, at most
-LOST = 1.0  # seconds for which the view may be unlike the background
-WHOLE = 0.8  # of the height that the detector gives the body: a shorter silhouette lacks a part
 
 Reader = Callable[[int], Iterable[np.ndarray]]  # n → every nth frame
 
@@ -64,7 +61,7 @@ def find_silhouettes(
     read: Reader, count: int, fps: float, size: tuple[int, int] | None = None
 ) -> Iterator[Silhouettes]:
     """`size`, H and W, is that of the masks, if the frames have been shrunk."""
-    stride = stride_for(fps, count)
+    stride = stride_for(fps, count, ROUGH_STEPS)
     steps, scene = first_pass(read(stride), fps / stride)
     key, known, shape = keyframe(scene.background.copy()), 0, scene.background.shape
     size = size or (shape[0], shape[1])
@@ -79,7 +76,7 @@ def find_silhouettes(
             mask[body.window] |= body.mask
         dx, dy = factors * ((M - STILL)[:2] @ (shape[1] / 2, shape[0] / 2, 1))
         yield Silhouettes(mask, bool(bodies) and is_hidden(bodies[0], people, scene), (dx, dy))
-        if t % (3 * stride) == 0:
+        if t % (2 * stride) == 0:
             frame = warp(frame, np.linalg.inv(M), scene.background)
             known = known if scene.is_unlike(frame, people) else t
             if t - known > LOST * fps:  # a cut, or a swing too quick to follow

@@ -8,10 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from labkit.boxes import areas, around, centres, cut_to_image
-
-SMOOTHING = 0.2  # seconds either side, for a box's centre
-STRIDE = 0.5  # the same for its size: a whole stride
-TRAIL = 0.5  # seconds for which weak sightings count, before the first sure one and after the last
+from xuhogg.tracking.settings import SIZE_SMOOTHING, SMOOTHING, TRAIL
 
 
 @dataclass(frozen=True)
@@ -86,7 +83,7 @@ def interpolate_gap(
 
 def steady_box(path: dict[int, Sighting], step: int, rate: float) -> np.ndarray:
     """A box that does not jitter, nor open and close with the legs: local linear regression."""
-    reach = int(2 * STRIDE * rate)
+    reach = int(2 * SIZE_SMOOTHING * rate)
     near = [t for t in range(step - reach, step + reach + 1) if t in path]
     near = [t for t in near if path[t].score or abs(t - step) <= 1]
     boxes, seconds = np.array([path[t].box for t in near]), (np.array(near) - step) / rate
@@ -97,7 +94,7 @@ def steady_box(path: dict[int, Sighting], step: int, rate: float) -> np.ndarray:
         weighted = X.T * trust * np.exp(-0.5 * (seconds / width) ** 2)
         return np.linalg.solve(weighted @ X + np.diag([0, 1e-3]), weighted @ values)[0]
 
-    size = np.exp(value_now(np.log(boxes[:, 2:]), STRIDE))
+    size = np.exp(value_now(np.log(boxes[:, 2:]), SIZE_SMOOTHING))
     return around(value_now(centres(boxes), SMOOTHING), size)
 
 

@@ -11,25 +11,30 @@ from xuhogg.detector.net import Weights
 from xuhogg.detector.search import look, read_out, shrink
 from xuhogg.detector.storage import load_detector
 from xuhogg.model import Model
-from xuhogg.tracking.association import STRONG, WEAK
 from xuhogg.tracking.cues import Registered, registered, with_cues
-from xuhogg.tracking.identity import NEUTRAL
+from xuhogg.tracking.perspective import in_perspective
+from xuhogg.tracking.settings import (
+    DELAY,
+    FAR,
+    FEWEST,
+    MARGIN,
+    NEUTRAL,
+    STEPS,
+    STRONG,
+    SWEEP,
+    UNTHINNED,
+    WEAK,
+)
 from xuhogg.tracking.smoothing import Person
 from xuhogg.tracking.tracker import RATE, Tracker
 from xuhogg.tracking.walker import HORIZON
 
-STEPS = 6  # per second, at least, if the video has them
-FEWEST = 12  # steps in the whole video
-SWEEP = 1.0  # seconds between searches of the whole picture for far people
-FAR, MARGIN = 90, 12  # pixels: the height of those, at most, and the room above and below them
-DELAY = 8.0  # seconds between seeing a frame and reporting it
-
 Observed = tuple[Registered, list[Detection]]
 
 
-def stride_for(fps: float, count: int) -> int:
+def stride_for(fps: float, count: int, steps: float = STEPS) -> int:
     """How many frames make one step, in a video of `count` frames."""
-    return max(min(int(fps / STEPS + 0.05), count // FEWEST), 1)
+    return max(min(round(fps / steps), count // FEWEST), 1) if fps > UNTHINNED else 1
 
 
 def track(
@@ -59,14 +64,16 @@ def observe(
     """Detect on each step. Far people keep to a few rows, so we mostly look for them only there."""
     weights = detector or load_detector()
     every = max(round(SWEEP * rate), 1)
-    recent: deque[list[np.ndarray]] = deque(maxlen=2 * every)
+    recent: deque[list[Detection]] = deque(maxlen=2 * every)
     for t, (step, channels) in enumerate(with_cues(steps, rate)):
-        _, tops, _, heights = np.reshape(list(chain(*recent)), (-1, 4)).T
+        lately = list(chain(*recent))
+        far = [d.whole for d in lately if d.score > NEUTRAL and d.whole[3] < FAR]
+        _, tops, _, heights = np.reshape(far, (-1, 4)).T
         band = tops.min(initial=np.inf) - MARGIN, (tops + heights).max(initial=0) + MARGIN
         views = look(weights, channels, channels.shape, band if t % every else (0, np.inf))
         found = read_out(views, channels.shape, WEAK, outlined=STRONG)
-        recent.append([d.whole for d in found if d.score > NEUTRAL and d.whole[3] < FAR])
-        yield step, found
+        recent.append(in_perspective(found, lately + found))
+        yield step, recent[-1]
 
 
 def link(

@@ -8,10 +8,7 @@ from xuhogg.people import MIN_AREA, find_people
 from xuhogg.regions import Region
 from xuhogg.shadows import ALIKE, find_shadow
 from xuhogg.silhouette import THRESHOLD, tidy
-
-NOISE_MULTIPLE = 3  # of the usual difference from the background, if that is above THRESHOLD
-CONTRAST = 0.22  # of a person's usual difference from the background
-FAINT = 0.55  # of the threshold that found the person
+from xuhogg.tracking.settings import CONTRAST, FAINT, NOISE_MULTIPLE
 
 
 def threshold_for(noise: float) -> float:

@@ -9,8 +9,9 @@ from xuhogg.following import advance
 from xuhogg.model import Model
 from xuhogg.state import POSITION
 from xuhogg.tracking import identity
-from xuhogg.tracking.association import STRONG, WEAK, associate
+from xuhogg.tracking.association import associate
 from xuhogg.tracking.colours import count_colours
+from xuhogg.tracking.settings import BIRTH, STRONG, WEAK
 from xuhogg.tracking.smoothing import Person, Sighting, interpolate_gap, smoothed
 from xuhogg.tracking.walker import HORIZON, Measurement, Walker, look_ahead, new_walker, outline_of
 
@@ -57,7 +58,7 @@ class Tracker:
             interpolate_gap(walker.path, self.steps, walker.box, z.box)
             walker.update(self.model, z, 1 / self.rate)
 
-        newcomers = [z for z in found if z.score >= identity.BIRTH and z not in pairs.values()]
+        newcomers = [z for z in found if z.score >= BIRTH and z not in pairs.values()]
         for z in newcomers[: MOST_WALKERS - len(self.walkers)]:
             self.walkers.append(new_walker(self.model, z))
             pairs[self.walkers[-1]] = z
@@ -78,7 +79,7 @@ class Tracker:
         controls = z.controls if z and z.controls is not None else outline_of(self.model, poses[0])
         ahead = poses[:, POSITION], outline_of(self.model, poses[-1])
         last = walker.path.get(self.steps - 1)
-        sure = score >= (identity.BIRTH if last and last.sure else STRONG)  # hysteresis
+        sure = score >= (BIRTH if last and last.sure else STRONG)  # hysteresis
         walker.path[self.steps] = Sighting(box, controls, score, sure, visible, *ahead)
         walker.unseen = 0 if z else walker.unseen + 1
         identity.add_evidence(walker, max(score, WEAK), self.rate)

@@ -14,13 +14,9 @@ from xuhogg.eigenshapes import align
 from xuhogg.following import Follower, advance, follow
 from xuhogg.model import Model
 from xuhogg.state import MODES, POSITION, SHAPE, SIZE
+from xuhogg.tracking.settings import COLOUR_MEMORY, ERROR, SPEED, STRAY
 from xuhogg.tracking.smoothing import Sighting
 
-# Standard deviations of x and y, in body heights, and of log height.
-ERROR = np.array([0.04, 0.05, 0.08])  # of a detection of somebody in full view
-STRAY = np.array([0.16, 0.07, 0.12])  # from the forecast, in one second
-SPEED = np.array([1.4, 0.25, 0.2])  # per second, while a walker's own is not known
-COLOUR_MEMORY = 3.0  # seconds for which colours are remembered
 HORIZON = 6  # steps of the forecast that is reported
 
 

@@ -8,11 +8,8 @@ from PIL import Image, ImageDraw
 
 from labkit.boxes import centres, cut_to_image
 from xuhogg.spline import curve
+from xuhogg.tracking.settings import ABOVE, ASIDE, BELOW, LEAD
 from xuhogg.tracking.smoothing import Person
-
-# Margins round a box, in its heights. The one below is small, for shadows and reflections.
-ABOVE, BELOW, ASIDE = 0.15, 0.08, 0.22
-LEAD = 1.0  # seconds for which a track is carried on, at both ends
 
 
 def zones(people: Sequence[Person], shape: tuple[int, ...], room: float = 1.0) -> np.ndarray:

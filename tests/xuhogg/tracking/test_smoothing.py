@@ -56,6 +56,6 @@ def test_frames_between_steps_are_interpolated():
     assert moved == pytest.approx([0, 3, 6, 9, 9, 9])
 
 
-def test_steps_come_at_least_six_times_a_second():
-    assert [stride_for(fps, 999) for fps in (2, 10, 15, 25, 29.97, 59.94)] == [1, 1, 2, 4, 5, 10]
+def test_steps_come_about_five_times_a_second():
+    assert [stride_for(fps, 999) for fps in (2, 10, 15, 25, 29.97, 59.94)] == [1, 1, 3, 5, 6, 12]
     assert stride_for(30, count=25) == 2
