@@ -108,8 +108,11 @@ def follow_corners(key: Keyframe, pyramid: list[np.ndarray], points: np.ndarray)
     return points
 
 
-def correlation(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    return np.sum(a * b, axis=1) / (np.linalg.norm(a, axis=1) * np.linalg.norm(b, axis=1) + 1e-3)
+def are_alike(key: Keyframe, grey: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """Whether each point looks like its corner, (n,). Noise, or what is now covered, does not."""
+    a, b = key.levels[0].pixels, windows(grey, points)
+    lengths = np.linalg.norm(a, axis=1) * np.linalg.norm(b, axis=1)
+    return np.sum(a * b, axis=1) > LEAST_CORRELATION * lengths
 
 
 def fit_similarity(
@@ -136,15 +139,15 @@ def register(key: Keyframe, frame: np.ndarray) -> np.ndarray | None:
     """The motion from the keyframe to this frame, or None if it cannot be told."""
     if len(key.corners) < QUORUM:
         return None
-    steps = lucas_kanade(key.levels[0], frame[..., 1], key.corners)
-    if np.median(np.hypot(*steps.T)) < AT_REST:
+    green = frame[..., 1]
+    steps = lucas_kanade(key.levels[0], green, key.corners)
+    if np.mean((np.hypot(*steps.T) < AT_REST) & are_alike(key, green, key.corners)) > 0.5:
         return STILL
     pyramid = grey_pyramid(frame)
 
     def starting_from(shift: tuple[float, float], tolerance: float) -> np.ndarray | None:
         after = follow_corners(key, pyramid, key.corners + shift)
-        # Noise, and whatever is now covered, is followed to somewhere that looks quite different.
-        alike = correlation(key.levels[0].pixels, windows(pyramid[0], after)) > LEAST_CORRELATION
+        alike = are_alike(key, pyramid[0], after)
         return fit_similarity(key.corners[alike], after[alike], tolerance, SPREAD * frame.shape[1])
 
     near = starting_from((0, 0), AGREE)

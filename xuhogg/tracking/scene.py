@@ -6,12 +6,23 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image
 
+from labkit.resize import resize
 from xuhogg.background import difference
 from xuhogg.morphology import dilate, opening
 from xuhogg.shadows import NOISE
 from xuhogg.tracking.light import light_gain, relit
 from xuhogg.tracking.median import masked_median
-from xuhogg.tracking.settings import AROUND, LEARNT, LEAST_CONTRAST, ON, RESTLESS
+from xuhogg.tracking.registration import TILES
+from xuhogg.tracking.settings import (
+    AROUND,
+    BARE_CONTRAST,
+    BARE_SHARE,
+    LEARNT,
+    LEAST_CONTRAST,
+    ON,
+    RESTLESS,
+    TREMOR,
+)
 from xuhogg.tracking.smoothing import Person
 from xuhogg.tracking.subtraction import threshold_for
 from xuhogg.tracking.zones import zones
@@ -23,6 +34,7 @@ class Scene:
     unknown: np.ndarray  # bool (H, W): never seen without a person, or never the same twice
     noise: float  # the usual difference from the background, in grey levels
     earlier: np.ndarray  # the frame of the last update
+    bare: bool = False
 
     def is_unlike(self, frame: np.ndarray, people: Sequence[Person]) -> bool:
         """Whether, people apart, the frame shows something, and that is not the background."""
@@ -50,6 +62,18 @@ class Scene:
 
 def block_means(image: np.ndarray) -> np.ndarray:
     return np.asarray(Image.fromarray(image[..., 1]).reduce(8))
+
+
+def is_bare(sample: Sequence[np.ndarray], people: Sequence[Sequence[Person]]) -> bool:
+    """Whether, people apart, a shift of the camera changes few parts of the picture."""
+    busy = []
+    for frame, those in list(zip(sample, people))[::4]:
+        k = int(TREMOR * min(frame.shape[:2]))
+        green, free = frame[..., 1].astype(np.int16), ~zones(those, frame.shape, room=2)
+        changed = free & (np.abs(green - np.roll(green, (k, k), (0, 1))) > BARE_CONTRAST)
+        changed[: 2 * k] = changed[:, : 2 * k] = False
+        busy.append(np.mean(resize(changed, *TILES) > 0.02))
+    return bool(np.median(busy) < BARE_SHARE)
 
 
 def empty_scene(sample: Sequence[np.ndarray], people: Sequence[Sequence[Person]]) -> Scene:

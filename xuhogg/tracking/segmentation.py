@@ -4,7 +4,7 @@ The video is read twice. The first reading gives the tracks and the empty scene.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
@@ -17,11 +17,11 @@ from xuhogg.people import find_people
 from xuhogg.regions import Region, fill_holes, find_regions
 from xuhogg.storage import load_model
 from xuhogg.tracking import DEFAULT_MODEL
-from xuhogg.tracking.cues import registered
+from xuhogg.tracking.cues import Registered, registered
 from xuhogg.tracking.kalman import without_nets
 from xuhogg.tracking.light import light_gain, relit
 from xuhogg.tracking.registration import STILL, displacement, keyframe, register, warp
-from xuhogg.tracking.scene import Scene, empty_scene
+from xuhogg.tracking.scene import Scene, empty_scene, is_bare
 from xuhogg.tracking.settings import LOST, ROUGH_STEPS, SAMPLE, TREMOR, WHOLE
 from xuhogg.tracking.smoothing import Person
 from xuhogg.tracking.stream import in_between, link, observe, stride_for
@@ -67,7 +67,7 @@ def find_silhouettes(
     size = size or (shape[0], shape[1])
     factors = np.divide(size, shape[:2])[::-1]
     for t, (frame, people) in enumerate(zip(read(1), in_between(steps, stride))):
-        M = STILL if (found := register(key, frame)) is None else found
+        M = STILL if scene.bare or (found := register(key, frame)) is None else found
         if displacement(M, shape) > TREMOR * max(shape):
             raise MovingCameraError(t / fps)
         bodies, mask = cut_out(frame, people, scene, M), np.zeros(size, bool)
@@ -88,6 +88,7 @@ def find_silhouettes(
 def first_pass(frames: Iterable[np.ndarray], rate: float) -> tuple[list[list[Person]], Scene]:
     """The first reading: the people at each step, and the scene without them."""
     sample: dict[int, np.ndarray] = {}
+    moves: dict[int, float] = {}  # when each shot begins
 
     def sampled() -> Iterator[np.ndarray]:
         gap = 1
@@ -100,19 +101,24 @@ def first_pass(frames: Iterable[np.ndarray], rate: float) -> tuple[list[list[Per
                     del sample[odd]
             yield shrink(frame)
 
-    def fixed() -> Iterator:
+    def noted() -> Iterator[Registered]:
         for t, step in enumerate(registered(sampled(), rate)):
-            if step.shot:
-                raise MovingCameraError(t / rate)
+            moves.setdefault(step.shot, t / rate)
             yield step
 
     model = without_nets(load_model(DEFAULT_MODEL))
-    tracks = list(link(observe(fixed(), rate), model, rate, ticks=1, horizon=0))
+    tracks = list(link(observe(noted(), rate), model, rate, ticks=1, horizon=0))
     first = sample[0]
     factors = np.divide(first.shape, shrink(first).shape)[1::-1]
     steps = [[person.scaled(factors) for person in people] for people in tracks]
+    steps.append([])  # for the frames after the last step
     lengthen(steps, rate)
-    return steps, empty_scene(steadied(list(sample.values())), [steps[t] for t in sample])
+    kept, people = list(sample.values()), [steps[t] for t in sample]
+    if is_bare(kept, people):  # then the camera's motion does no harm
+        return steps, replace(empty_scene(kept, people), bare=True)
+    if 1 in moves:
+        raise MovingCameraError(moves[1])
+    return steps, empty_scene(steadied(kept), people)
 
 
 def steadied(sample: list[np.ndarray]) -> list[np.ndarray]:

@@ -35,7 +35,7 @@ MOMENT = 0.4  # seconds: an earlier frame that is older than this says little ab
 # ---- The Kalman update
 # Standard deviations of x and y, in body heights, and of log height.
 ERROR = np.array([0.04, 0.05, 0.08])  # of a detection of somebody in full view
-STRAY = np.array([0.16, 0.07, 0.12])  # from the forecast, in one second
+STRAY = np.array([0.2, 0.07, 0.12])  # from the forecast, in one second
 SPEED = np.array([1.4, 0.25, 0.2])  # per second, while a walker's own is not known
 COLOUR_MEMORY = 3.0  # seconds for which colours are remembered
 
@@ -79,6 +79,7 @@ FAINT = 0.55  # of the threshold that found the person
 RESTLESS = 0.4  # of the time: a pixel that is changed so often is a clock, a screen or leaves
 ON, AROUND = 0.3, 4  # the room in a zone that holds a person, and in one that holds their shadow
 LEAST_CONTRAST = 12  # grey levels: a view that varies less cannot be told from another
+BARE_CONTRAST, BARE_SHARE = 20, 0.1  # a bare scene has such detail in fewer of its tiles
 LEARNT = 0.25  # the share of a lasting change that one update takes in
 
 # ---- Partly hidden bodies
@@ -86,5 +87,5 @@ LEARNT = 0.25  # the share of a lasting change that one update takes in
 # part is missing, and then for as long as it stays below the second. Limbs change the areas much.
 MISSING, RECOVERED = (0.85, 0.6, 0.5), (0.95, 0.85, 0.75)
 CHEST = 0.35  # how far down the body it is
-LIMB = 0.15  # heights: how far from a hidden place an arm or a leg may still be hidden
+LIMB = 0.3  # heights: how far from a hidden place an arm or a leg may still be hidden
 NEIGHBOURS = 40  # frames, on either side, that say what is usual

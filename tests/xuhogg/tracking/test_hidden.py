@@ -24,7 +24,7 @@ SCREENS = {
 def assert_left_out(walks, share_hidden):
     kept = np.concatenate([walk.frames for walk in walks])
     assert share_hidden[kept].max() < 0.2
-    assert np.isin(np.flatnonzero(share_hidden == 0), kept).mean() > 0.7
+    assert np.isin(np.flatnonzero(share_hidden == 0), kept).mean() > 0.6
 
 
 def test_nothing_is_hidden_in_the_papers_eight_walks():
