@@ -41,11 +41,13 @@ def draw_number(frame: np.ndarray, x: float, y: float, number: int, colour: Colo
     """Write a whole number with its top left corner at x, y, or on the frame's top or left edge."""
     mask = _text_mask(str(number), 12 + len(frame) // 70)
     patch = frame[max(int(y), 0) :, max(int(x), 0) :][: len(mask), : mask.shape[1]]
-    patch[mask[: len(patch), : patch.shape[1]]] = colour
+    mask = mask[: len(patch), : patch.shape[1]]
+    patch[np.roll(mask, (1, 1), axis=(0, 1))] = 0  # a shadow, to be read on any ground
+    patch[mask] = colour
 
 
 @lru_cache
 def _text_mask(text: str, size: int) -> np.ndarray:
-    image = Image.new("L", (size * len(text), size))
+    image = Image.new("L", (size * len(text), size + 1))
     ImageDraw.Draw(image).text((1, 0), text, 255, font_size=size, anchor="lt", stroke_width=0.3)
     return np.asarray(image) > 127

@@ -3,7 +3,8 @@
 import numpy as np
 
 CHANNELS = ("Y", "U", "V", "D")
-# The kernel spans 16 and 32 pixels. At 64 it is mostly background, which a saccade changes.
+# The 16x16 kernel covers 16 pixels at one scale and 32 at the next. At 64 it would see mostly
+# background, which changes whenever the camera turns.
 SCALES = 2
 
 # Analogue television's YUV.
@@ -11,7 +12,8 @@ RGB_TO_YUV = np.array(
     [[0.299, 0.587, 0.114], [-0.147, -0.289, 0.436], [0.615, -0.515, -0.100]], dtype=np.float32
 )
 
-# A 16x16 patch of this spread has length 2, so a step at η = 0.1 does not saturate tanh.
+# A standard deviation. A 16x16 patch then has norm 16 / 8 = 2, and a step of learning at the
+# paper's rate does not saturate tanh.
 SPREAD = 1 / 8
 # A channel that varies by less than this many grey levels is not amplified to the full spread:
 # neither the codec noise in grey video's U and V, nor the few edges in a D that is mostly zero.

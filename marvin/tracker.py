@@ -77,7 +77,7 @@ class Tracker:
 
     def view(self) -> View:
         """The last frame's saliency map, the kernels and the channel weights."""
-        self.zoom()
+        self.zoom()  # which refuses if there has been no frame yet
         return self.net.view()
 
     def zoom(self) -> Pair:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from labkit.errors import InputError
 from labkit.video import Video
 from xuhogg.bayes.fit import fit_bayes
 from xuhogg.detector.picture import detect as detect
@@ -27,7 +28,9 @@ def segment(video: Path | str, method: str = "improved") -> Iterator[np.ndarray]
 
 
 def train(walks: Sequence[Walk], method: str = "improved", seed: int = 0) -> Model:
-    """Eigenshapes and a forecaster, from the frames in which the walker is not partly hidden."""
+    """Eigenshapes and a forecaster from a list of walks, less their partly hidden frames."""
     check_method(method)
     whole = [part for walk in walks for part in in_full_view(walk)]
+    if not whole:
+        raise InputError("there is no walk to learn from in which the walker is in full view")
     return fit_paper(whole, seed=seed)[0] if method == "paper" else fit_bayes(whole, seed)

@@ -1,4 +1,8 @@
-"""Two ways to lay the patterns of several walks out in lanes that advance in step."""
+"""Mini-batches for a recurrent net, which must see each walk's patterns in order.
+
+So we set several sequences of patterns side by side, and a batch takes the next from each.
+A lane is one such sequence. It has a memory of its own.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -42,17 +42,17 @@ def paper_epochs(nets: Nets, data: Patterns, rate: float) -> Iterator[None]:
 def exact_epochs(nets: Nets, data: Patterns, rate: float) -> Iterator[None]:
     """Back-propagation through time over whole walks, which allows one update per epoch.
 
-    The sum over all patterns would be far too long a step, so we step along a running mean of
-    it. Each step then changes by no more than a batch of 12 would, and they add up to as much.
+    This is gradient descent with momentum. An epoch's gradient is scaled down to that of a batch
+    of 12, and momentum then carries it on for about as many steps as an epoch has batches.
     """
     X, Y, counted = in_whole_walks(data)
     share = min(BATCH / float(counted.sum()), 1)
-    keep = min(1 - share, 0.97)  # a longer memory than this would swing for too long
+    momentum = min(1 - share, 0.97)  # with more, the weights would oscillate
     mean_dW, mean_dv = np.zeros_like(nets.W), np.zeros_like(nets.v)
     while True:
         steps = run(nets, X)
         dW, dv = gradient_through_time(nets, steps, (outputs(steps) - Y) * counted)
-        mean_dW = keep * mean_dW + share * dW
-        mean_dv = keep * mean_dv + share * dv
+        mean_dW = momentum * mean_dW + share * dW
+        mean_dv = momentum * mean_dv + share * dv
         descend(nets, mean_dW, mean_dv, rate)
         yield

@@ -76,7 +76,8 @@ def fit_eigenshapes(x: np.ndarray, modes: int = MODES) -> Eigenshapes:
     variances, P = np.linalg.eigh(covariance)
     variances, P = variances[::-1][:modes], P[:, ::-1][:, :modes]
 
-    # p and −p are the same mode. Take the one that points along a fixed, lopsided vector.
+    # An eigenvector's sign is arbitrary. To have one sign on every machine, make its dot product
+    # with some fixed vector positive.
     signs = np.where(np.sqrt(np.arange(len(P)) + 2) @ P < 0, -1, 1)
     present = variances > NEGLIGIBLE
     return Eigenshapes(mean, P * signs * present, variances * present)

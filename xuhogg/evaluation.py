@@ -46,6 +46,8 @@ def evaluate(model: Model, walks: Sequence[Walk], steps: int = 1) -> dict[str, n
         for name, guess in forecasts.items():
             errors.setdefault(name, []).append(guess - patterns(states, steps)[1])
 
+    if not errors:
+        raise ValueError(f"no walk has the {frames_needed(steps)} frames in a row that this needs")
     deviation = fit_scaling(training).deviation
     return {name: rms(np.concatenate(parts)) / deviation for name, parts in errors.items()}
 

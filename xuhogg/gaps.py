@@ -28,11 +28,13 @@ def join_walks(walks: Sequence[Walk], most: int) -> list[Walk]:
 def can_forecast(walk: Walk, steps: int) -> bool:
     """Whether some sighting has five states behind it, and `steps` frames of the walk ahead."""
     first, last = int(walk.frames[0]), int(walk.frames[-1])
-    return steps > 0 and any(first + LAGS <= t <= last - steps for t in walk.frames.tolist())
+    return any(first + LAGS <= t <= last - steps for t in walk.frames.tolist())
 
 
 def origins(model: Model, walk: Walk, steps: int) -> dict[int, Follower]:
     """The walker as known at each frame from which a forecast starts. The nets fill the gaps."""
+    if steps < 1:
+        raise ValueError(f"`steps` must be 1 or more, not {steps}")
     if not can_forecast(walk, steps):
         raise ValueError(f"a forecast {steps} ahead needs a walk of {frames_needed(steps)} frames")
     seen = dict(zip(walk.frames.tolist(), to_poses(model.shapes, walk.controls)))
@@ -47,7 +49,7 @@ def origins(model: Model, walk: Walk, steps: int) -> dict[int, Follower]:
 
 
 def predict(model: Model, walk: Walk, steps: int = 1) -> Forecast:
-    """Each frame's forecast from the frames up to `steps` before it, missing frames included."""
+    """One walk's forecasts, each from the frames up to `steps` before it. Gaps are bridged."""
     known = origins(model, walk, steps)
     advance(model, list(known.values()), steps)
     ends = np.array([follower.poses[-2:] for follower in known.values()])

@@ -11,7 +11,7 @@ from labkit.errors import InputError
 from labkit.video import Video
 from xuhogg import silhouette
 from xuhogg.masks import load_masks
-from xuhogg.tracking.hidden import in_full_view
+from xuhogg.tracking.hidden import MarkedWalk, in_full_view
 from xuhogg.tracking.segmentation import MovingCameraError, Silhouettes, find_silhouettes
 from xuhogg.tracking.video import frame_rate
 from xuhogg.walks import SHORTEST, Walk, find_walks
@@ -28,34 +28,36 @@ def check_method(method: str) -> None:
 
 def read_walks(path: Path | str, method: str = "improved") -> list[Walk]:
     """Every pass across the view in a video, an .npz of masks or a folder of mask images."""
-    return long_enough(path, read_passes(path, method)[0])
+    return long_enough(path, read_passes(path, method))
 
 
 def read_whole_walks(path: Path | str, method: str = "improved") -> tuple[list[Walk], int]:
     """The same without the frames in which the walker is partly hidden, and the number of those."""
-    passes, known = read_passes(path, method)
-    walks = [part for walk in passes for part in in_full_view(walk, known)]
+    passes = read_passes(path, method)
+    walks = [part for walk in passes for part in in_full_view(walk)]
     hidden = sum(len(walk.frames) for walk in passes) - sum(len(walk.frames) for walk in walks)
     if hidden and all(len(walk.frames) < SHORTEST for walk in walks):
         raise InputError(
             f"{path}: the walker is partly hidden in {hidden} frames, "
-            f"and never wholly in view for {SHORTEST} in a row"
+            f"and never in full view for {SHORTEST} in a row; film one person, from head to foot"
         )
     return long_enough(path, walks), hidden
 
 
-def read_passes(path: Path | str, method: str) -> tuple[list[Walk], set[int]]:
-    """Walks of any length, less the camera's tremor, and the frames that are marked as hidden."""
-    shifts, hidden = [], set()
+def read_passes(path: Path | str, method: str) -> list[Walk]:
+    """Walks of any length, less the camera's tremor, and marked where they are partly hidden."""
+    shifts, flags = [], []
 
     def masks() -> Iterator[np.ndarray]:
-        for t, found in enumerate(read_silhouettes(path, method)):
+        for found in read_silhouettes(path, method):
             shifts.append(found.shift)
-            hidden.update([t] * found.hidden)
+            flags.append(found.hidden)
             yield found.mask
 
-    walks, tremor = find_walks(masks(), shortest=1), np.array(shifts)
-    return [Walk(w.frames, w.controls - tremor[w.frames, None]) for w in walks], hidden
+    walks, tremor, hidden = find_walks(masks(), shortest=1), np.array(shifts), np.array(flags)
+    return [
+        MarkedWalk(w.frames, w.controls - tremor[w.frames, None], hidden[w.frames]) for w in walks
+    ]
 
 
 def long_enough(path: Path | str, walks: list[Walk]) -> list[Walk]:

@@ -70,7 +70,7 @@ def backward(
     """One step's share of ∂E/∂W and ∂E/∂v, summed over the L walks, and δ = ∂E/∂(W z).
 
     e = ∂E/∂y is (N, 1, L). `later`, (N, h, L), is the part of ∂E/∂H that passes through the
-    memory to later steps. The paper leaves it out: it takes memory for one more fixed input.
+    memory to later steps. The paper leaves it out: it treats M as a constant input.
     """
     dv = e @ step.u.mT
     dH = nets.v[:, :, :-1].mT * e

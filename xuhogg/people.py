@@ -35,11 +35,12 @@ def is_flat(region: Region) -> bool:
 
 
 def reach(body: Region) -> float:
+    """The widest gap, in pixels, across which a piece is joined to this body."""
     return max(MAX_GAP * len(body.mask), MIN_GAP)
 
 
 def may_belong(piece: Region, body: Region) -> bool:
-    """Whether the piece's box is near the body's, and it is neither a speck nor a companion."""
+    """Whether the piece's box is near the body's, and it is no speck, nor a person alongside."""
     columns, rows = piece.shared(body)
     near = min(columns, rows) >= -reach(body)
     return near and piece.area >= MIN_PIECE * body.area and rows < 0.6 * len(body.mask)

@@ -86,7 +86,7 @@ def touching_runs(
     rows: np.ndarray, starts: np.ndarray, stops: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Every pair of runs that touch, as the indices of the lower and of the upper one."""
-    width = stops.max(initial=0) + 1
+    width = stops.max(initial=0) + 1  # with pixels in reading order, − width is a row up
     begins, ends = rows * width + starts, rows * width + stops
     # The runs that a run touches in the row above are consecutive: first, ..., last - 1.
     first = np.searchsorted(ends, begins - width, side="left")
@@ -129,5 +129,5 @@ def fill_holes(mask: np.ndarray) -> np.ndarray:
     gaps = ~with_margin(mask, 1, 1)
     rows, starts, stops = find_runs(gaps)
     # Shortened by a pixel, runs that met only at a corner no longer touch.
-    outside = label_runs(rows, starts, stops - 1) == 0
+    outside = label_runs(rows, starts, stops - 1) == 0  # run 0 is in the margin
     return ~paint_runs(rows[outside], starts[outside], stops[outside], gaps.shape)[1:-1, 1:-1]

@@ -11,11 +11,11 @@ from xuhogg.morphology import box_sum, erode
 from xuhogg.regions import Region, run_lengths
 
 DARKEST = 0.45  # of the background's brightness
-DARKEST_ON_WHITE = 0.75  # burnt-out ground is brighter than it reads, and so is its shadow
+DARKEST_ON_WHITE = 0.75  # overexposed ground is brighter than it reads, and so is its shadow
 TINT = 0.06  # how far a shadow's colour may stray, as a share of the background's brightness
 NOISE = 4.0  # grey levels, on top of that, unless the camera is known to be noisier
 ALIKE = 25  # grey levels between two pixels of the same cloth
-POSTURE = 1.5  # the vote for lying flat or standing up, in grey levels of texture
+POSTURE = 1.5  # the weight of the clue "flat or upright", beside that of the texture
 WAIST, THIGHS, KNEES, SHINS = 0.45, 0.55, 0.75, 0.8  # how far down the body they are
 
 
@@ -34,12 +34,12 @@ def find_shadow(
     """The shadow within one region, `mask` (h, w), given both images under it, (h, w, 3)."""
     height, width = mask.shape
     F, B = (image.transpose(2, 0, 1).astype(np.float32, order="C") for image in (frame, background))
-    f, b = F.sum(axis=0) / 3, B.sum(axis=0) / 3
+    f, b = F.sum(axis=0) / 3, B.sum(axis=0) / 3  # the frame and the background in grey
     ratio = f / (b + 1)
     same_colour = np.abs(F - ratio * B).max(axis=0) < TINT * b + noise
     darkest = np.where(B.max(axis=0) < 250, DARKEST, DARKEST_ON_WHITE)
     dim = mask & same_colour & (ratio > darkest) & (ratio < 1)
-    solid = erode(mask & ~dim, 0, 1)
+    solid = erode(mask & ~dim, 0, 1)  # surely the body
     if not solid.any() and width > 1.3 * height:
         return dim  # a shadow on its own, cast by a foot in the air
 
@@ -58,15 +58,15 @@ def on_ground(F: np.ndarray, mask: np.ndarray, dim: np.ndarray, solid: np.ndarra
     soles = np.flatnonzero(solid.any(axis=1)).max(initial=0) + 1
     if soles <= THIGHS * height + 1:  # the legs themselves are dim
         soles = height
-    down = np.arange(height)[:, None] / soles
-    across, along = run_lengths(dim), run_lengths(dim.T).T
+    down = np.arange(height)[:, None] / soles  # 0 at the head, 1 at the feet
+    across, along = run_lengths(dim), run_lengths(dim.T).T  # the dim patch's width and height
     wide_row = mask.sum(axis=1, keepdims=True) > height / 3  # a shadow runs on behind the legs
     flat = (across >= along) | wide_row
 
     beside = ~solid.any(axis=0) & (down > WAIST)
     ground = (down >= 1) | ((down > SHINS) & flat) | (beside & (2 * across > along))
 
-    # What has the colour of the trousers must lie very flat before we give it up.
+    # What has the colour of the trousers must lie very flat before we call it shadow.
     rows = slice(int(THIGHS * soles), int(KNEES * soles) + 1)
     thighs = np.sort(F[:, rows][:, mask[rows]], axis=1)
     if thighs.size == 0:

@@ -51,9 +51,9 @@ class History:
 
 
 def choose_inputs(count: int) -> np.ndarray:
-    """What each variable's net sees, (7, count): its own past, then the newest of the rest."""
+    """Each net's inputs, (7, count) of the 35: its variable's five, then others', newest first."""
     lag, variable = np.divmod(np.arange(LAGS * len(NAMES)), len(NAMES))
-    age = LAGS - lag
+    age = LAGS - lag  # 1 for the newest state
     rank = [np.where(variable == own, age - LAGS, age) for own in range(len(NAMES))]
     return np.sort(np.argsort(rank, axis=1, kind="stable")[:, :count], axis=1)
 
@@ -98,7 +98,7 @@ def train(
     test: Sequence[np.ndarray] = (),
     progress: Progress = iter,
 ) -> tuple[Nets, History]:
-    """The seven best nets for scaled compact states, (T, 7) per walk. `test` is only watched."""
+    """The seven best nets for scaled compact states, (T, 7) per walk. `test` has no say."""
     rng = np.random.default_rng(seed)
     training, validation = split(all_patterns(walks, settings.starts), settings.held_out, rng)
     meters = [error_meter(training, validation)]
@@ -109,7 +109,7 @@ def train(
     epochs = trainer(nets, training, settings.rate)
 
     measured, errors, weights = [], [], []
-    least, improved = np.full(len(NAMES), np.inf), 0
+    least, last_gain = np.full(len(NAMES), np.inf), 0
     for epoch in progress(range(settings.epochs + 1)):
         if epoch > 0:
             next(epochs)
@@ -122,15 +122,15 @@ def train(
         errors.append(rms.reshape(len(rms), len(NAMES), settings.starts))
         weights.append(nets.weights().reshape(len(NAMES), settings.starts, -1))
 
-        best_now = errors[-1][1].min(axis=1)
+        best_now = errors[-1][1].min(axis=1)  # of the validation errors
         if np.any(best_now < 0.999 * least):
-            least, improved = np.minimum(least, best_now), epoch
-        elif epoch - improved >= settings.patience:
+            least, last_gain = np.minimum(least, best_now), epoch
+        elif epoch - last_gain >= settings.patience:
             break
 
     curves = np.stack(errors, axis=1)
-    watched = curves[2] if len(test) else None
-    history = History(np.array(measured), curves[0], curves[1], watched, np.array(weights))
+    tested = curves[2] if len(test) else None
+    history = History(np.array(measured), curves[0], curves[1], tested, np.array(weights))
     return best_nets(history, settings), history
 
 

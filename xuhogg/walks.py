@@ -11,7 +11,7 @@ from xuhogg.people import find_people
 from xuhogg.regions import Region
 from xuhogg.spline import fit_splines
 
-SHORTEST = 7  # frames: one with no dx, dy, then five states and their target
+SHORTEST = 7  # frames: a first one, five that a net reads, and one that it forecasts
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ CLIPS = {
 def clip_scores(data, name, kalman=False):
     """On the first third, on the rest, and on the whole, all from one run."""
     video = Video(data / CLIPS[name][0])
-    truth = read_truth(data / CLIPS[name][1], video.count)
+    truth = read_truth(data / CLIPS[name][1], video.count, video.shape)
     found = list(map(metrics.as_frame, xuhogg.track(video, kalman=kalman, horizon=0)))
     parts = slice(video.count // 3), slice(video.count // 3, None), slice(None)
     return [metrics.score(truth[part], found[part], video.shape) for part in parts]

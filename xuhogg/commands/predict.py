@@ -40,7 +40,7 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("--error-bars are for one step ahead: leave out --steps")
 
     if args.bridge:  # between dropped frames even a lone sighting is worth having
-        walks = join_walks(read_passes(args.walk, args.method)[0], args.bridge)
+        walks = join_walks(read_passes(args.walk, args.method), args.bridge)
     else:
         walks = read_walks(args.walk, args.method)
     walks = [walk for walk in walks if can_forecast(walk, args.steps)]

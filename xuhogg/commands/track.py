@@ -1,7 +1,8 @@
 """Follow everybody in a video, from a fixed camera or a carried one.
 
 Writes tracks.txt (MOTChallenge text, counted from 1) and overlay.mp4, which shows each
-person's number, outline and forecast. A white outline is the forecast of a hidden person.
+person's number, outline and, fainter, their forecast path and outline for about a second ahead.
+A white outline is the forecast of a hidden person.
 """
 
 import argparse
@@ -15,6 +16,7 @@ from labkit.video import Video, write_video
 from xuhogg.detector.storage import load_detector
 from xuhogg.storage import load_model
 from xuhogg.tracking import metrics
+from xuhogg.tracking.metrics import Frame
 from xuhogg.tracking.mot import mot_lines, read_detections, read_truth
 from xuhogg.tracking.overlay import draw_people
 from xuhogg.tracking.smoothing import Person
@@ -28,10 +30,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--out", type=Path, required=True, metavar="DIR", help="for the results")
     add("--no-overlay", action="store_true", help="write tracks.txt alone, which is quicker")
     add("--truth", type=Path, metavar="FILE", help="true boxes: print MOTA and IDF1")
-    add("--fps", type=positive, help="the frame rate, for a folder of images")
+    add(
+        "--fps", type=positive, help="the true frame rate (default: the file's, or 10 for a folder)"
+    )
     add("--model", type=Path, help="default: one trained on the synthetic walker")
     add("--model-fps", type=positive, help="the rate of --model's walks (default: the video's)")
-    add("--kalman", action="store_true", help="forecast without the nets")
+    add("--kalman", action="store_true", help="forecast without the nets; keep the model's shapes")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--detector", type=Path, metavar="FILE", help="weights from `xuhogg train-detector`")
     add("--detections", type=Path, metavar="FILE", help="another detector's MOTChallenge boxes")
@@ -39,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     video = Video(args.video)
-    truth = read_truth(args.truth, video.count) if args.truth else []
+    truth = read_truth(args.truth, video.count, video.shape) if args.truth else []
     tracks = track(
         video,
         load_model(args.model) if args.model else None,
@@ -47,7 +51,9 @@ def run(args: argparse.Namespace) -> None:
         model_fps=args.model_fps,
         kalman=args.kalman,
         detector=load_detector(args.detector) if args.detector else None,
-        detections=read_detections(args.detections, video.count) if args.detections else None,
+        detections=read_detections(args.detections, video.count, video.shape)
+        if args.detections
+        else None,
         horizon=0 if args.no_overlay else HORIZON,
     )
     paths = [args.out / "tracks.txt"] + [args.out / "overlay.mp4"] * (not args.no_overlay)
@@ -64,13 +70,27 @@ def run(args: argparse.Namespace) -> None:
             hidden += sum(not person.seen for person in people)
             found += [metrics.as_frame(people)] if truth else []
         if not identities:
-            raise InputError(f"{args.detections or args.video}: no walker found")
+            raise InputError(
+                f"{args.detections or args.video}: no walker found; "
+                "people must be upright, and seen to about the waist"
+            )
     header = ["frames", "people", "boxes", "of which hidden"]
     print_table(header, [[video.count, len(identities), boxes, hidden]])
     if truth:
         print()
-        print_table(metrics.Scores._fields, [metrics.score(truth, found, video.shape)])
+        print_scores(truth, found, video.shape)
     print_paths(paths)
+    if args.no_overlay and (args.out / "overlay.mp4").exists():
+        print(f"{args.out / 'overlay.mp4'} is from an earlier run")
+
+
+def print_scores(truth: list[Frame], found: list[Frame], shape: tuple[int, int]) -> None:
+    """If the truth ends before our boxes do, the rest may be empty or unlabelled: score both."""
+    print_table(metrics.Scores._fields, [metrics.score(truth, found, shape)])
+    end = max((t + 1 for t, (identities, _) in enumerate(truth) if len(identities)), default=0)
+    if any(len(identities) for identities, _ in found[end:]):
+        mota, idf1, *_ = metrics.score(truth[:end], found[:end], shape)
+        print(f"The truth ends after {end} frames. On those: MOTA {mota:.3f}, IDF1 {idf1:.3f}")
 
 
 def drawn(

@@ -1,6 +1,6 @@
 """One person in one picture, and the way from the net's logits to an outline."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -21,7 +21,7 @@ class Detection:
     score: float  # from 0 to 1
     image_shape: tuple[int, ...]
     visible: float = 1.0  # the share of the body that can be seen
-    logits: np.ndarray | None = None  # FINE, over `whole`, if an outline was asked for
+    logits: np.ndarray | None = field(default=None, repr=False)  # FINE, over `whole`
 
     @property
     def box(self) -> np.ndarray:

@@ -31,7 +31,9 @@ def detect(
     """
     image = np.asarray(image)
     if image.dtype != np.uint8 or image.ndim != 3 or image.shape[2] != 3 or not image.size:
-        raise ValueError(f"need an RGB image, uint8 (H, W, 3), not {image.dtype} {image.shape}")
+        raise ValueError(
+            f"need an RGB image, uint8 (H, W, 3) pixels, not {image.dtype} {image.shape}"
+        )
     if not 0 <= least <= 1:
         raise ValueError(f"`least` is a score from 0 to 1, not {least}")
     weights, picture = detector or shipped(), Image.fromarray(image)

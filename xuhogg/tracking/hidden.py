@@ -1,6 +1,7 @@
 """Leave out the frames in which a walker is partly hidden: half a body is not a phase of a gait."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,6 +10,11 @@ from xuhogg.eigenshapes import centre_and_size
 from xuhogg.spline import curve
 from xuhogg.tracking.settings import CHEST, LIMB, MISSING, NEIGHBOURS, RECOVERED
 from xuhogg.walks import Walk
+
+
+@dataclass(frozen=True)
+class MarkedWalk(Walk):
+    hidden: np.ndarray  # bool (T,): where the segmenter saw that a part was hidden
 
 
 def sizes(controls: np.ndarray) -> tuple[float, float, float]:
@@ -36,10 +42,12 @@ def stretches(flags: np.ndarray) -> list[np.ndarray]:
     return np.split(indices, np.flatnonzero(np.diff(indices) > 1) + 1) if len(indices) else []
 
 
-def partly_hidden(walk: Walk, known: Collection[int] = ()) -> np.ndarray:
-    """Bool (T,), by hysteresis on the outline's size. In the frames `known`, we need not guess."""
+def partly_hidden(walk: Walk) -> np.ndarray:
+    """Bool (T,), by hysteresis on the outline's size."""
     shares = np.transpose([usual_share(s) for s in np.transpose(list(map(sizes, walk.controls)))])
-    hidden = (shares < MISSING).any(axis=1) | np.isin(walk.frames, list(known))
+    hidden = (shares < MISSING).any(axis=1) | (
+        walk.hidden if isinstance(walk, MarkedWalk) else False
+    )
     for run in stretches(hidden | (shares < RECOVERED).any(axis=1)):
         hidden[run] = hidden[run].any()
     # An arm or a leg goes behind first, and nothing shows it: leave out those steps too.
@@ -50,7 +58,7 @@ def partly_hidden(walk: Walk, known: Collection[int] = ()) -> np.ndarray:
     return hidden
 
 
-def in_full_view(walk: Walk, known: Collection[int] = ()) -> Iterator[Walk]:
+def in_full_view(walk: Walk) -> Iterator[Walk]:
     """The parts of a walk in which nothing hides the walker."""
-    for run in stretches(~partly_hidden(walk, known)):
+    for run in stretches(~partly_hidden(walk)):
         yield Walk(walk.frames[run], walk.controls[run])

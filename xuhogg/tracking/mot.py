@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from labkit.boxes import areas, cut_to_image
 from labkit.columns import column_names, is_value, parse_numbers, pick
 from labkit.errors import InputError
 from labkit.tables import Row, read_rows
@@ -22,6 +23,7 @@ SYNONYMS |= dict.fromkeys(["track", "trackid", "identity", "person", "personid"]
 PEDESTRIAN = 1
 LOOKALIKES = 2, 7, 8, 12  # MOT16's classes: a rider, a seated person, a dummy, a reflection
 MOST_BOXES = 1000  # in one frame
+ASTRAY = 0.25  # the share of boxes outside the picture at which they are for another one
 LARGEST = 1e6  # pixels
 
 
@@ -35,9 +37,9 @@ def mot_lines(index: int, people: Sequence[Person]) -> str:
     return "".join(lines)
 
 
-def read_detections(path: Path, frames: int) -> list[np.ndarray]:
+def read_detections(path: Path, frames: int, shape: tuple[int, int]) -> list[np.ndarray]:
     """For each of a video's frames, rows of x, y, w, h and a score from 0 to 1: (n, 5)."""
-    _, table = read_table(path, frames)
+    _, table = read_table(path, frames, shape)
     scores = np.nan_to_num(table[:, 6], nan=1)
     if np.ptp(scores) == 0:
         scores[:] = 1
@@ -48,9 +50,9 @@ def read_detections(path: Path, frames: int) -> list[np.ndarray]:
     return [rows[:, 2:7] for rows in by_frame(table, frames)]
 
 
-def read_truth(path: Path, frames: int) -> list[Frame]:
+def read_truth(path: Path, frames: int, shape: tuple[int, int]) -> list[Frame]:
     """For each of a video's frames, the identities and boxes that are to be scored."""
-    rows, table = read_table(path, frames)
+    rows, table = read_table(path, frames, shape)
     identity, flag, kind = table[:, 1], table[:, 6], table[:, 7]
     refuse(path, rows, identity % 1 != 0, "a true box needs a whole number as its id")
     distractor = (identity == DISTRACTOR) | np.isin(kind, LOOKALIKES)
@@ -64,7 +66,7 @@ def read_truth(path: Path, frames: int) -> list[Frame]:
     return [(t[:, 1].astype(int), t[:, 2:6]) for t in by_frame(table[person | distractor], frames)]
 
 
-def read_table(path: Path, frames: int) -> tuple[list[Row], np.ndarray]:
+def read_table(path: Path, frames: int, shape: tuple[int, int]) -> tuple[list[Row], np.ndarray]:
     """The rows that hold boxes, and their COLUMNS, (n, 8), counted from 0. NaN if not given."""
     names, rows, has_header = find_columns(path, read_rows(path))
     given = [name for name in COLUMNS if name in names]
@@ -83,6 +85,8 @@ def read_table(path: Path, frames: int) -> tuple[list[Row], np.ndarray]:
     if frame.min() > 0 and (frame.max() == frames or not plain):
         table[:, [0, 2, 3]] -= 1
     refuse(path, rows, frame >= frames, f"the video has only {frames} frames")
+    if np.mean(areas(cut_to_image(boxes, shape)) == 0) > ASTRAY:
+        raise InputError(f"{path}: many boxes lie outside the video's {shape[1]}x{shape[0]} pixels")
     if np.bincount(frame.astype(int)).max() > MOST_BOXES:
         raise InputError(f"{path}: a frame has more than {MOST_BOXES} boxes")
     return rows, table

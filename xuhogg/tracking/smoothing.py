@@ -46,6 +46,9 @@ class Person:
     forecast: np.ndarray  # (40, 2): the outline forecast at the end of that path
     visible: float = 1.0  # the share of the body that the detector thinks it sees
 
+    def __repr__(self) -> str:
+        return f"Person(identity={self.identity}, seen={self.seen}, box={self.box.round(1)})"
+
     def arrays(self) -> list[np.ndarray]:
         return [self.box, self.controls, self.route, self.forecast]
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import xuhogg
 from tests.xuhogg.tracking.scenes import save
 from xuhogg.__main__ import main
 from xuhogg.inputs import read_walks, read_whole_walks
@@ -59,6 +60,8 @@ def test_legs_that_are_never_seen_are_refused_even_through_segments_file(tmp_pat
     for path in (video, masks):
         assert main(["train", path, "--out", str(tmp_path / "model.npz")]) == 1
         assert "partly hidden" in capsys.readouterr().err
+        with pytest.raises(ValueError, match="full view"):
+            xuhogg.train(read_walks(path))
 
 
 def test_train_says_how_many_it_left_out(tmp_path, capsys):

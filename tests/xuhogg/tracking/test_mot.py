@@ -9,7 +9,7 @@ CLEAN = "1,4,11,21,30.5,60,1,-1,-1,-1\n3,4,12,21,30.5,60,1,-1,-1,-1\n"
 
 def read(tmp_path, text, reader=read_truth):
     (tmp_path / "boxes.txt").write_bytes(text.encode())
-    return reader(tmp_path / "boxes.txt", 4)
+    return reader(tmp_path / "boxes.txt", 4, (100, 100))
 
 
 @pytest.mark.parametrize(
@@ -61,6 +61,7 @@ def test_boxes_without_scores_are_all_sure(tmp_path, tail):
         (CLEAN + "2,Ann,1,1,9,9", "line 3: 'Ann' is not a number"),
         ("1,-1,1,1,9,9,0.9", "no person to score"),
         ("1,1,0.1,0.1,0.2,0.5", "in pixels"),
+        ("1,1,300,1,9,9", "outside the video's 100x100"),
         ("1,1,1,9,9", "found 5 columns"),
         ("frame,id,x1,y1,x2,y2\n1,1,1,1,9,9", "line 1: the header must name"),
         ("frame,id,x,y,w,h\n", "no boxes"),

@@ -54,7 +54,7 @@ def test_pets_from_an_unsteady_camera(data, tmp_path, x, lefts):
     source, truth = (data / name for name in crowd.CLIPS["PETS"])
     video = filtered(source, f"format=yuv444p,crop=600:576:'{x}':0", tmp_path / "a.mp4", len(N))
     tracks = xuhogg.track(video, horizon=0)
-    true = read_truth(truth, Video(source).count)
+    true = read_truth(truth, Video(source).count, (576, 768))
     moved = [(ids, boxes - (left, 0, 0, 0)) for (ids, boxes), left in zip(true, lefts)]
     assert metrics.score(moved, map(metrics.as_frame, tracks), (576, 600)).MOTA > 0.8
 

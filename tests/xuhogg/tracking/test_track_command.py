@@ -67,6 +67,12 @@ def test_another_detectors_boxes_are_linked_and_scored(clip, tmp_path, capsys):
     assert float(words[0]) > 0.9 and float(words[1]) > 0.9
 
 
+def test_a_truth_that_ends_early_is_also_scored_alone(clip, tmp_path, capsys):
+    np.savetxt(truth := str(tmp_path / "gt.txt"), [(t, 1, *FILM.boxes(t)[0]) for t in range(20)])
+    assert main(["track", clip, "--out", str(tmp_path), "--truth", truth, "--no-overlay"]) == 0
+    assert float(capsys.readouterr().out.split("after 20 frames. On those: MOTA ")[1][:5]) > 0.7
+
+
 def test_a_detector_of_ones_own_is_used(clip, tmp_path, capsys):
     blind = load_detector()
     blind["head.b"][HEAT] = -100
