@@ -54,12 +54,12 @@ def conv_backward(
     dy: np.ndarray, x: np.ndarray, K: np.ndarray, stride: int = 1
 ) -> tuple[np.ndarray, np.ndarray]:
     """dx and dK. Each tap of the kernel sends dy back to the pixel that it read."""
-    (N, H, W, C), k = x.shape, len(K)
-    dx = np.zeros((N, H + k - 1, W + k - 1, C), dy.dtype)
+    (_, H, W, _), k, r = x.shape, len(K), len(K) // 2
+    dx = np.pad(np.zeros(x.shape, dy.dtype), [(0, 0), (r, r), (r, r), (0, 0)])
     for u, v in np.ndindex(k, k):
         tap = dx[:, u : u + H : stride, v : v + W : stride]
         tap += (rows(dy) @ K[u, v].T).reshape(tap.shape)
-    return dx[:, k // 2 : k // 2 + H, k // 2 : k // 2 + W], kernel_gradient(dy, x, K, stride)
+    return dx[:, r : r + H, r : r + W], kernel_gradient(dy, x, K, stride)
 
 
 def kernel_gradient(dy: np.ndarray, x: np.ndarray, K: np.ndarray, stride: int = 1) -> np.ndarray:

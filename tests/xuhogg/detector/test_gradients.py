@@ -62,6 +62,10 @@ def test_each_term_of_the_cost(cost, rng):
     assert_right(("", lambda p: cost(p["z"], t)[0].sum(), {"z": z}, {"z": cost(z, t)[1]}), rng)
 
 
+def test_the_smooth_cost_has_a_slope_where_the_error_is_zero():
+    assert loss.smooth_l1(np.ones(1), np.ones(1)) == pytest.approx((0.1, 0))
+
+
 @given(seeds)
 def test_the_whole_cost(rng):
     assert_right(cost_case(rng), rng)
