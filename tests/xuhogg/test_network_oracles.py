@@ -56,14 +56,14 @@ def test_the_jacobian(torch, rng):
 @given(rng=seeds, steps=st.integers(1, 8))
 def test_the_multi_step_cost(torch, rng, steps):
     nets, inputs = random_stack(17, 2, 30, rng), choose_inputs(30)
-    window, rhythm, targets = (rng.normal(size=(3, T, 17)) for T in (5, steps + 1, steps))
-    data = through_time.Stretches(window, rhythm, rng.random(3), targets)
+    window, periodic, targets = (rng.normal(size=(3, T, 17)) for T in (5, steps + 1, steps))
+    data = through_time.Sequences(window, periodic, rng.random(3), targets)
     W, v, u = layers = [torch.tensor(layer, requires_grad=True) for layer in vars(nets).values()]
-    window, rhythm, trust, targets = map(torch.tensor, vars(data).values())
+    window, periodic, trust, targets = map(torch.tensor, vars(data).values())
     states, E = list(window.unbind(1)), 0
     for k in range(steps):
-        changes = [trust[:, None] * (rhythm[:, k + i] - states[-1]) for i in (0, 1)]
-        x = torch.hstack([*states[-5:], *changes, rhythm[:, k + 1], torch.ones(3, 1)])[:, inputs]
+        changes = [trust[:, None] * (periodic[:, k + i] - states[-1]) for i in (0, 1)]
+        x = torch.hstack([*states[-5:], *changes, periodic[:, k + 1], torch.ones(3, 1)])[:, inputs]
         H = torch.tanh(torch.einsum("ljn,jhn->ljh", x, W))
         states.append((H * v[..., 0]).sum(2) + (x * u[..., 0]).sum(2))
         E = E + ((states[-1] - targets[:, k]) ** 2).sum() / 2
