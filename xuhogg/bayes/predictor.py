@@ -50,7 +50,7 @@ class BayesianNets(Stepwise):
         walker, age = np.arange(len(past))[:, None], np.minimum(ages, AHEAD - 1)[:, None]
         return past[walker, np.arange(-self.gp.length, 0) - age]
 
-    def periodic_forecast(self, seen: np.ndarray, ages: np.ndarray) -> Step:
+    def periodic_forecast(self, seen: np.ndarray, ages: np.ndarray) -> tuple[np.ndarray, ...]:
         """The process's mean at the newest frame and the next, (L, 2, 17), and its trust, (L,)."""
         future, trust = self.gp.extend(seen)
         walker, age = np.arange(len(seen))[:, None], np.minimum(ages, AHEAD - 1)[:, None]

@@ -1,7 +1,6 @@
 """The people in a single picture."""
 
 from dataclasses import replace
-from functools import cache
 from itertools import product
 
 import numpy as np
@@ -12,14 +11,12 @@ from xuhogg.detector.detection import FINE, SMOOTH, Detection
 from xuhogg.detector.net import Weights
 from xuhogg.detector.outputs import sigmoid, stack_channels
 from xuhogg.detector.search import look, read_out, shrink
-from xuhogg.detector.storage import load_detector
+from xuhogg.detector.storage import shipped_detector
 from xuhogg.morphology import box_sum
 
 COLOUR_WEIGHT, COLOUR_BIAS = 2.0, 0.3  # of the colours' log odds, beside the net's
 HEIGHTS = 76, 96  # in pixels: where the net draws a person best
 WORTH_REFINING = 0.3  # a score
-
-shipped = cache(load_detector)
 
 
 def detect(
@@ -36,7 +33,7 @@ def detect(
         )
     if not 0 <= least <= 1:
         raise ValueError(f"`least` is a score from 0 to 1, not {least}")
-    weights, picture = detector or shipped(), Image.fromarray(image)
+    weights, picture = detector or shipped_detector(), Image.fromarray(image)
     people = read_out(look(weights, stack_channels(shrink(image)), image.shape), image.shape, least)
     return [refined(weights, picture, p) if p.score > WORTH_REFINING else p for p in people]
 
@@ -62,7 +59,7 @@ def refined(weights: Weights, picture: Image.Image, person: Detection) -> Detect
                 logits.append(again.logits[:, ::way])
                 break
     box = np.mean(boxes, axis=0)
-    mean = np.mean([regridded(*look, box) for look in zip(logits, boxes)], axis=0)
+    mean = np.mean([regridded(z, old, box) for z, old in zip(logits, boxes)], axis=0)
     return replace(person, whole=box, logits=mean + colour_evidence(picture, box, mean))
 
 

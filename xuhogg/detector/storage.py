@@ -1,5 +1,6 @@
 """A trained detector's file."""
 
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -24,3 +25,9 @@ def load_detector(path: Path | str = DEFAULT_DETECTOR) -> Weights:
     arrays = archive.load_model(path, SYSTEM)
     archive.require(path, arrays, shapes)
     return {name: arrays[name].astype(np.float32) for name in shapes}
+
+
+@cache
+def shipped_detector() -> Weights:
+    """The default weights, read once."""
+    return load_detector()

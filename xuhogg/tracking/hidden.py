@@ -45,9 +45,9 @@ def stretches(flags: np.ndarray) -> list[np.ndarray]:
 def partly_hidden(walk: Walk) -> np.ndarray:
     """Bool (T,), by hysteresis on the outline's size."""
     shares = np.transpose([usual_share(s) for s in np.transpose(list(map(sizes, walk.controls)))])
-    hidden = (shares < MISSING).any(axis=1) | (
-        walk.hidden if isinstance(walk, MarkedWalk) else False
-    )
+    hidden = (shares < MISSING).any(axis=1)
+    if isinstance(walk, MarkedWalk):
+        hidden |= walk.hidden
     for run in stretches(hidden | (shares < RECOVERED).any(axis=1)):
         hidden[run] = hidden[run].any()
     # An arm or a leg goes behind first, and nothing shows it: leave out those steps too.

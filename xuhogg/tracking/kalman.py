@@ -20,9 +20,9 @@ class ConstantVelocity(Stepwise):
     def step(self, past: np.ndarray, ages: np.ndarray, memory: np.ndarray) -> Step:
         states = np.nanmean(past, axis=1)
         moves = np.where(np.isnan(past), states[:, None], past)[:, :, MOTION]
-        states[:, MOTION] = kalman_filter(moves.cumsum(axis=1).swapaxes(0, 1), *np.array(NOISES))[
-            1
-        ][-1]
+        positions = moves.cumsum(axis=1).swapaxes(0, 1)
+        _, velocities = kalman_filter(positions, *np.array(NOISES))
+        states[:, MOTION] = velocities[-1]
         return states, memory
 
 

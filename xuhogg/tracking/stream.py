@@ -9,7 +9,7 @@ import numpy as np
 from xuhogg.detector.detection import Detection
 from xuhogg.detector.net import Weights
 from xuhogg.detector.search import look, read_out, shrink
-from xuhogg.detector.storage import load_detector
+from xuhogg.detector.storage import shipped_detector
 from xuhogg.model import Model
 from xuhogg.tracking.cues import Registered, registered, with_cues
 from xuhogg.tracking.perspective import in_perspective
@@ -62,7 +62,7 @@ def observe(
     steps: Iterable[Registered], rate: float, detector: Weights | None = None
 ) -> Iterator[Observed]:
     """Detect on each step. Far people keep to a few rows, so we mostly look for them only there."""
-    weights = detector or load_detector()
+    weights = detector or shipped_detector()
     every = max(round(SWEEP * rate), 1)
     recent: deque[list[Detection]] = deque(maxlen=2 * every)
     for t, (step, channels) in enumerate(with_cues(steps, rate)):
