@@ -34,4 +34,5 @@ html_theme_options = {
 }
 html_static_path = ["_static"]
 html_css_files = ["book.css"]
-mathjax_path = "mathjax/tex-svg-full.js"
+mathjax_path = "mathjax/tex-svg.js"
+mathjax4_config = {"output": {"fontPath": "[mathjax]"}}  # or rare symbols would come from a CDN

@@ -14,14 +14,16 @@ from sphinx.errors import ExtensionError
 
 from labkit.course import Exercise
 from labkit.course.chapters import Chapter, chapters
-from labkit.files import writing
 
-MATHJAX = "mathjax@3.2.2"
+MATHJAX = {  # each package, and the parts of it that the pages load
+    "mathjax@4.1.3": ("tex-svg.js", "input/tex/extensions/", "sre/"),
+    "@mathjax/mathjax-newcm-font@4.1.3": ("svg/dynamic/",),
+}
 
 
 def setup(app: Sphinx) -> dict:
     book = Path(app.srcdir)
-    fetch_mathjax(book / "_static" / "mathjax" / "tex-svg-full.js")
+    fetch_mathjax(book / "_static" / "mathjax")
     every = chapters()
     update(book / "chapters", {c.path.name: json.dumps(for_reading(c)) for c in every})
     pages = {f"{name}.md": reference.api(name) for name in reference.PACKAGES}
@@ -64,18 +66,20 @@ def folded_help(exercise: Exercise) -> str:
     )
 
 
-def fetch_mathjax(path: Path) -> None:
-    """Take MathJax from npm, once, so that the pages never reach for the network."""
-    if path.exists():
+def fetch_mathjax(folder: Path) -> None:
+    """Take MathJax and its font from npm, once, so that the pages never reach for the network."""
+    if (folder / "tex-svg.js").exists():
         return
     npm = shutil.which("npm")
     if npm is None:
-        raise ExtensionError(f"install npm, or put es5/{path.name} of {MATHJAX} in {path.parent}")
-    with tempfile.TemporaryDirectory() as folder, writing(path) as (draft,):
-        subprocess.run(
-            [npm, "pack", "--silent", MATHJAX], cwd=folder, check=True, stdout=subprocess.DEVNULL
-        )
-        with tarfile.open(next(Path(folder).glob("*.tgz"))) as archive:
-            script = archive.extractfile(f"package/es5/{path.name}")
-            assert script is not None
-            draft.write_bytes(script.read())
+        raise ExtensionError("install npm, from which the first build takes MathJax")
+    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+        for package, parts in MATHJAX.items():
+            name = subprocess.check_output(
+                [npm, "pack", "--silent", package], cwd=scratch, text=True
+            )
+            with tarfile.open(Path(scratch, name.strip())) as archive:
+                wanted = [m for m in archive if m.name.removeprefix("package/").startswith(parts)]
+                archive.extractall(scratch, wanted)
+        shutil.rmtree(folder, ignore_errors=True)
+        Path(scratch, "package").rename(folder)

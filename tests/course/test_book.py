@@ -36,7 +36,7 @@ def test_a_chapter_runs_unsolved_and_its_page_has_the_solutions(site, chapter):
 
 
 def test_no_page_loads_anything_from_the_network(site):
-    assert (site / "_static" / "mathjax" / "tex-svg-full.js").exists()
+    assert (site / "_static" / "mathjax" / "tex-svg.js").exists()
     for page in site.rglob("*.html"):
         text = page.read_text(encoding="utf-8")
         assert not re.findall(r'<(?:script|link|img)\b[^>]*(?:src|href)="(?:https?:)?//', text), (
