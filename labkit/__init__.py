@@ -3,6 +3,6 @@
 # Imported on first use: a command has to set its threads before NumPy loads.
 __lazy_modules__ = ["labkit.gradient"]
 
-from labkit.gradient import check_gradient
+from labkit.gradient import check_gradient, check_layer
 
-__all__ = ["check_gradient"]
+__all__ = ["check_gradient", "check_layer"]

@@ -143,7 +143,7 @@ def _explain(
     if exercise.gradient is not None:
         problem = _attempt(exercise.gradient, (result, *copy.deepcopy(arguments)))
         report = _attempt(labkit.check_gradient, problem) if isinstance(problem, tuple) else None
-        if not getattr(report, "ok", True):
+        if getattr(report, "mistakes", None):
             lines += ["", "The gradient checker says:", str(report)]
     return "\n".join(lines)
 

@@ -1,47 +1,104 @@
 """`check_gradient`: from the user's loss and gradient to a report."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from labkit.gradient.arrays import Params, flatten, name_of, rebuilt, to_numpy
 from labkit.gradient.noise import EPSILON
-from labkit.gradient.probe import Loss, Params, Probe, evaluate
+from labkit.gradient.probe import Loss, Probe
 from labkit.gradient.report import Finding, Report
 from labkit.gradient.verdict import examine
 
 UNSTEADY = "the loss is not deterministic: seed its random numbers, and reset its state"
 SPARE = "not checked: there is no parameter of this name"
+NUDGE = 0.05  # of a parameter's size: the way to a second point
 
 
 def check_gradient(
-    loss: Loss,
-    params: Mapping[str, Any],
-    grads: Mapping[str, Any],
-    *,
-    tolerance: float = 1e-6,
-    seed: int = 0,
+    loss: Callable, params: Any, grads: Any = None, *, tolerance: float = 1e-6, seed: int = 0
 ) -> Report:
-    """Compare `grads` with numerical derivatives of `loss` at `params`, and name any mistake.
+    """Compare a gradient with numerical derivatives of `loss` at `params`, and name any mistake.
 
-    `params` and `grads` are dicts of arrays (or lists, or numbers) with the same keys and shapes.
-    `loss` gets a float64 copy of `params` and returns one number. `tolerance` is the relative
-    error let pass on top of round-off; `seed` picks the random directions.
+    `params` is an array or a tensor, or dicts, lists and tuples of them. `loss` gets a copy, in
+    float64 unless it is a tensor, and returns one number. `grads` is laid out like `params`, or
+    is a function of them; leave it out if `loss` returns (loss, grads). `tolerance` is the
+    relative error let pass on top of round-off; `seed` picks the random directions.
     """
-    x, analytic = as_float64(params, "params"), as_float64(grads, "grads")
-    value = evaluate(loss, x)
-    if not np.isfinite(value):
+
+    def call(function: Callable, x: Params) -> Any:  # on copies, which it may overwrite
+        return function(rebuilt(params, lambda path: x[name_of(path)].copy()))
+
+    def value(x: Params) -> float:
+        result = call(loss, x)
+        number = to_numpy(result[0] if isinstance(result, tuple) else result)
+        if number.size != 1 or number.dtype.kind not in "fiu":
+            raise TypeError(f"the loss must return one real number, not {number!r:.60}")
+        return float(number.item())
+
+    def gradient(x: Params) -> Params:
+        if grads is not None:
+            return flatten(call(grads, x) if callable(grads) else grads, "grads")
+        if not isinstance(result := call(loss, x), tuple) or len(result) != 2:
+            raise TypeError("give the gradient too, or a loss that returns (loss, grads)")
+        return flatten(result[1], "grads")
+
+    given = flatten(params, "params")
+    x = {name: array.astype(np.float64) for name, array in given.items()}
+    epsilon = precision(given)
+    report = check_at(value, x, gradient(x), tolerance, epsilon, seed)
+    in_doubt = any(
+        f.verdict in ("factor", "kink") or f.status == "inconclusive" for f in report.findings
+    )
+    if in_doubt and (grads is None or callable(grads)):
+        near = nudged(x, np.random.default_rng(seed))
+        with np.errstate(all="ignore"):
+            second = check_at(value, near, gradient(near), tolerance, epsilon, seed)
+        report = Report([with_second(f, second[f.name]) for f in report.findings])
+    value(x)  # a model that keeps its argument is left as it came
+    return report
+
+
+def check_at(
+    loss: Loss, x: Params, grads: Params, tolerance: float, epsilon: float, seed: int
+) -> Report:
+    """The check at one point. `epsilon` is the rounding unit of the parameters as given."""
+    analytic = {name: array.astype(np.float64) for name, array in grads.items()}
+    if not np.isfinite(value := loss(x)):
         return all_alike(x, "not finite", f"the loss is not finite: {value}")
     if not repeats(loss, x, value, times=2):
         return all_alike(x, "not deterministic", UNSTEADY)
     probes = [Probe(loss, x, name, seed) for name in x]
-    epsilon = precision([*params.values(), *grads.values()])
-    spare = [Finding(name, "unused", SPARE) for name in grads if name not in x]
-    report = Report(examine_all(probes, analytic, tolerance, epsilon) + spare)
+    findings = examine_all(probes, analytic, tolerance, max(epsilon, precision(grads)))
+    report = Report(findings + [Finding(name, "unused", SPARE) for name in grads if name not in x])
     # A random loss can repeat itself by luck, so ask again before blaming the gradient.
     if not report.ok and not repeats(loss, x, value, times=20):
         return all_alike(x, "not deterministic", UNSTEADY)
     return report
+
+
+def nudged(x: Params, rng: np.random.Generator) -> Params:
+    """A point near x with no zeros or ties in it, and with every other sign as it was."""
+    sizes = {name: np.where(a == 0, np.abs(a).max(initial=0) or 1, a) for name, a in x.items()}
+    return {
+        name: np.asarray(a + NUDGE * sizes[name] * rng.uniform(-1, 1, a.shape))
+        for name, a in x.items()
+    }
+
+
+def with_second(first: Finding, second: Finding) -> Finding:
+    """What two points show together. A mistake at the first stands, whatever the second says."""
+    if first.factor is not None and second.comparison and second.status != "inconclusive":
+        if second.factor is not None and np.isclose(first.factor, second.factor, rtol=1e-3):
+            return replace(first, message=f"a constant factor: {first.message}")
+        message = f"{first.message} here, but not at a second point"
+        return replace(first, verdict="size", message=message, factor=None)
+    settled = first.wrong or (first.status == "passed" and not second.wrong)
+    if settled or not second.comparison:
+        return first
+    return replace(second, message=f"{second.message} (at a nearby point)")
 
 
 def all_alike(x: Params, verdict: str, message: str) -> Report:
@@ -49,25 +106,15 @@ def all_alike(x: Params, verdict: str, message: str) -> Report:
     return Report([Finding(name, verdict, message) for name in x])
 
 
-def as_float64(arrays: Mapping[str, Any], what: str) -> Params:
-    if not isinstance(arrays, Mapping):
-        raise TypeError(f"{what} must be a dict of arrays, such as {{'W': W}}")
-    given = {name: np.asarray(value) for name, value in arrays.items() if value is not None}
-    for name, array in given.items():
-        if array.dtype.kind not in "fiub":
-            raise TypeError(f"{what}[{name!r}] must hold real numbers, not {array.dtype}")
-    return {name: array.astype(np.float64) for name, array in given.items()}
-
-
-def precision(arrays: list) -> float:
-    """The rounding unit of the coarsest floats that the gradient was computed with."""
-    types = [np.asarray(array).dtype for array in arrays]
-    return max([EPSILON] + [float(np.finfo(dtype).eps) for dtype in types if dtype.kind == "f"])
+def precision(arrays: Params) -> float:
+    """The rounding unit of the coarsest floats among them."""
+    types = [array.dtype for array in arrays.values() if array.dtype.kind == "f"]
+    return max([EPSILON] + [float(np.finfo(dtype).eps) for dtype in types])
 
 
 def repeats(loss: Loss, x: Params, value: float, times: int) -> bool:
     """Whether the loss gives `value` again, but for a sum taken in another order."""
-    return all(abs(evaluate(loss, x) - value) <= 4 * EPSILON * abs(value) for _ in range(times))
+    return all(abs(loss(x) - value) <= 4 * EPSILON * abs(value) for _ in range(times))
 
 
 def examine_all(
@@ -79,11 +126,11 @@ def examine_all(
     steepest = max((np.abs(a[np.isfinite(a)]).max(initial=0) for a in analytic.values()), default=0)
     findings = []
     for probe in probes:
-        probe.noise = max(probe.noise, shared)
-        floor = 0.0
+        probe.noise, probe.steepest = max(probe.noise, shared), steepest
+        # Where terms cancel, as in 1 − tanh²(12), the error goes with the slopes found elsewhere.
+        floor = 8 * epsilon * steepest
         if epsilon > EPSILON:
-            # In float32, 1 − tanh²(12) is 0. Such errors go with the slopes found elsewhere.
-            floor = 8 * epsilon * max(steepest, probe.mean_slope())
+            floor = max(floor, 8 * epsilon * probe.mean_slope())
             tolerance = max(tolerance, min(200 * epsilon, 0.02))
         findings.append(examine(probe, analytic.get(probe.name), tolerance, floor))
     return findings

@@ -11,37 +11,79 @@ from labkit.gradient.search import norm
 Diagnosis = tuple[str, str]  # a verdict and a sentence for the reader
 
 
-def diagnose(c: Comparison) -> Diagnosis:
+def diagnose(c: Comparison, x: np.ndarray) -> Diagnosis:
     """A mistake is named only if undoing it mends the gradient and undoing no other does."""
     if not c.analytic.any():
         return "zero", "all zero, but the loss does depend on this parameter"
-    if not c.numerical[c.judged].any() and not c.responds:
+    if not c.numerical[c.judged].any() and not c.kinks.any() and not c.stationary:
         return "unknown", (
             "the loss does not change with this parameter, yet the gradient is not zero "
             "(does the loss read it from its argument?)"
         )
     fits: dict[str, str] = {}
-    for verdict, sentence, mended in repairs(c):
+    for verdict, sentence, mended in repairs(c, x):
         if mends(c, mended):
             fits.setdefault(verdict, sentence)
     if len(fits) == 1:
         return fits.popitem()
     if fits:
         return "unknown", "cannot tell which of these it is: " + "; ".join(fits.values())
+    if sentence := decay(c, x):
+        return "decay", sentence
     if is_local(c):
-        return "entries", f"wrong only in {places(c)}"
-    return "unknown", "wrong, and cannot tell why: none of the usual mistakes fits"
+        return "entries", f"wrong only in {places(c)}{manner(c, c.wrong)}"
+    count = f"{c.wrong.sum()} of {c.judged.sum()} entries"
+    return "unknown", f"wrong in {count}{manner(c, c.judged)}"
 
 
-def repairs(c: Comparison) -> Iterator[tuple[str, str, np.ndarray]]:
+def manner(c: Comparison, where: np.ndarray) -> str:
+    """How these entries are wrong: in direction, or only in size."""
+    a, n = c.analytic[where], c.numerical[where]
+    if not a.any() or norm(n) <= norm(c.allowed[where]):
+        return ", where it is zero" if n.any() and not a.any() else ", where it should be zero"
+    angle = np.degrees(np.arccos(np.clip(a / norm(a) @ (n / norm(n)), -1, 1)))
+    direction = f"off by {angle:.3g}°" if angle > 1e-4 else "right"
+    return f": its direction is {direction}, and its size is {norm(a) / norm(n):.4g} of the true"
+
+
+def decay(c: Comparison, x: np.ndarray) -> str:
+    """Whether a = k n + λ x: a slip in the weight decay if k is 1, or else in the data's term."""
+    sure = c.judged & np.isfinite(x)
+    a, weight = c.analytic, 1 / (c.allowed[sure] / c.allowed[sure].max())
+    terms = np.column_stack([c.numerical[sure], x[sure]]) * weight[:, None]
+    lengths = np.linalg.norm(terms, axis=0)
+    if significant(c).sum() < 4 or not lengths.all() or np.linalg.cond(terms / lengths) > 1e4:
+        return ""
+    extra = np.linalg.lstsq(terms[:, 1:], (a - c.numerical)[sure] * weight)[0][0]
+    if mends(c, a - extra * x):
+        slip = "missing or too small" if extra < 0 else "doubled, or is not in the loss"
+        return f"off by {extra:.4g} times the parameter: the weight decay is {slip}"
+    k, extra = np.linalg.lstsq(terms / lengths, a[sure] * weight)[0] / lengths
+    needed = norm(extra * x[sure]) > 10 * abs(k) * norm(c.allowed[sure])
+    if needed and abs(k - 1) > 0.01 and extra / (1 - k) > 0 and mends(c, (a - extra * x) / k):
+        return (
+            f"beside a weight decay of {extra / (1 - k):.4g}, the rest is {k:.4g} times the true "
+            "(a sum for a mean, or the reverse?)"
+        )
+    return ""
+
+
+def repairs(c: Comparison, x: np.ndarray) -> Iterator[tuple[str, str, np.ndarray]]:
     """Each usual mistake, with the gradient as it would be without it (NaN where unknown)."""
     a = c.analytic
     axes = [axis for axis in range(a.ndim) if a.shape[axis] > 1]
     yield "sign", "wrong sign", -a
     k = factor(c)
     if k and not mends(c, -a) and (significant(c).sum() > 1 or is_round(k, c)):
-        digits = max(3, round(-np.log10(c.resolution + c.tolerance)))
-        yield "factor", f"a constant factor: it is {k:.{digits}g} times the true gradient", a / k
+        digits = max(
+            3, round(-np.log10(c.resolution + c.tolerance)), round(2 - np.log10(abs(k - 1) + 1e-9))
+        )
+        yield "factor", f"it is {k:.{digits}g} times the true gradient", a / k
+    if (limit := np.abs(a).max()) and np.sum(np.abs(a) == limit) > 1:
+        unclipped = np.where(
+            (np.abs(a) == limit) & (c.numerical / limit * np.sign(a) > 1), c.numerical, a
+        )
+        yield "clipped", f"clipped at ±{limit:.6g}", unclipped
     for i, j in combinations(axes, 2):
         if a.shape[i] == a.shape[j]:
             yield "transposed", f"transposed: axes {i} and {j} are swapped", a.swapaxes(i, j)
@@ -119,8 +161,14 @@ def places(c: Comparison) -> str:
         right = np.take(significant(c) & ~c.wrong, lines, axis)
         if not right.any() and len(indices) >= 2 * len(lines):
             word = ("row", "column")[axis] if c.wrong.ndim == 2 else f"axis {axis}, slice"
-            return f"{word}{'s' * (len(lines) > 1)} {listing(lines.tolist())}"
+            return f"{word}{'s' * (len(lines) > 1)} {listing(spans(lines))}"
     return ("entry " if len(indices) == 1 else "entries ") + listing(indices.tolist())
+
+
+def spans(lines: np.ndarray) -> list[str]:
+    """0, 1, 2, 5 → "0-2", "5": a block of rows is often one gate, or some time steps."""
+    runs = np.split(lines, np.flatnonzero(np.diff(lines) > 1) + 1)
+    return [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
 
 
 def listing(items: list) -> str:

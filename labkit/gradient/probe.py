@@ -1,25 +1,16 @@
 """Ask the user's loss about one parameter, along one line at a time."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
+from labkit.gradient.arrays import Params
 from labkit.gradient.noise import Line, round_off
 from labkit.gradient.slopes import RATIO, Slope, best_slope
 
-Params = dict[str, np.ndarray]
-Loss = Callable[[Params], Any]
+Loss = Callable[[Params], float]
 
 ALL = slice(None)
-
-
-def evaluate(loss: Loss, params: Params) -> float:
-    """The loss, given copies so that it can do no harm by writing to them."""
-    value = np.asarray(loss({name: array.copy() for name, array in params.items()}))
-    if value.size != 1 or value.dtype.kind not in "fiu":
-        raise TypeError(f"the loss must return one real number, not {value!r:.60}")
-    return float(value.item())
 
 
 class Probe:
@@ -28,7 +19,8 @@ class Probe:
     def __init__(self, loss: Loss, params: Params, name: str, seed: int) -> None:
         self.loss, self.params, self.name = loss, params, name
         self.x = params[name].ravel()
-        self.centre = evaluate(loss, params)
+        self.centre = loss(params)
+        self.steepest = 0.0  # the largest analytic slope of any parameter
         self.rng = np.random.default_rng(seed)
         self.size = float(np.abs(self.x[np.isfinite(self.x)]).max(initial=0)) or 1.0
         self.scale = max(self.size, 1.0)
@@ -53,7 +45,7 @@ class Probe:
         shaped = x.reshape(self.params[self.name].shape)
         try:
             with np.errstate(all="ignore"):
-                return evaluate(self.loss, self.params | {self.name: shaped})
+                return self.loss(self.params | {self.name: shaped})
         except ArithmeticError, ValueError, AssertionError:
             return np.nan
 

@@ -16,6 +16,10 @@ HARMLESS = ("right", "kink", "floor", "unused")
 MISTAKES = (
     "sign",
     "factor",
+    "size",
+    "decay",
+    "clipped",
+    "ties",
     "transposed",
     "flipped",
     "shifted",
@@ -39,9 +43,8 @@ class Finding:
     """The outcome for one parameter."""
 
     name: str
-    verdict: str  # one of HARMLESS or MISTAKES
+    verdict: str  # one of HARMLESS or MISTAKES, or "unresolved"
     message: str
-    checked: bool = False  # a mistake could have shown itself
     error: float = np.nan  # ‖a − n‖ / max(‖a‖, ‖n‖); NaN if there was nothing to resolve
     index: tuple[int, ...] | None = None  # of the worst entry
     factor: float | None = None  # analytic / true, when the verdict is "factor"
@@ -52,8 +55,12 @@ class Finding:
     def wrong(self) -> bool:
         return self.verdict in MISTAKES
 
-    def severity(self) -> tuple[bool, float]:
-        return self.wrong, -1.0 if np.isnan(self.error) else self.error
+    @property
+    def status(self) -> str:
+        return "failed" if self.wrong else "passed" if self.verdict in HARMLESS else "inconclusive"
+
+    def severity(self) -> tuple[bool, bool, float]:
+        return self.wrong, self.status != "passed", -1.0 if np.isnan(self.error) else self.error
 
     @property
     def error_text(self) -> str:
@@ -82,9 +89,16 @@ class Report:
         return {finding.name: finding.verdict for finding in self.findings if finding.wrong}
 
     @property
+    def status(self) -> str:
+        """The outcome: "failed" if any is wrong, "passed" if all are confirmed, "inconclusive"."""
+        if self.mistakes:
+            return "failed"
+        found = {f.status for f in self.findings if f.verdict != "unused"}
+        return "passed" if found == {"passed"} else "inconclusive"
+
+    @property
     def ok(self) -> bool:
-        """Nothing was shown to be wrong, and something could be checked."""
-        return not self.mistakes and any(finding.checked for finding in self.findings)
+        return self.status == "passed"
 
     @property
     def error(self) -> float:
@@ -94,10 +108,13 @@ class Report:
     @property
     def headline(self) -> str:
         if self.mistakes:
-            return f"Gradient check FAILED for {', '.join(map(str, self.mistakes))}."
+            return f"Gradient check FAILED for {', '.join(self.mistakes)}."
         if self.ok:
             return "Gradient check passed."
-        return "Gradient check FAILED: nothing could be checked. Try another point."
+        doubtful = ", ".join(f.name for f in self.findings if f.status == "inconclusive")
+        return (
+            f"Gradient check INCONCLUSIVE{f' for {doubtful}' if doubtful else ': no parameters'}."
+        )
 
     def plot_steps(self, name: str | None = None) -> Figure:
         """Plot error against step size for a parameter, by default the worst. Calls the loss."""
@@ -140,7 +157,7 @@ class Report:
 
         rows = [row("th", "", "parameter", "relative error", "finding")]
         for f in self.findings:
-            mark = "✗" if f.wrong else "✓" if f.checked else "?"
+            mark = {"failed": "✗", "passed": "✓", "inconclusive": "?"}[f.status]
             text = f"{f.message}; {f.evidence}" if f.evidence else f.message
             rows.append(row("td", mark, str(f.name), f.error_text, text))
         colour = "#2e8b57" if self.ok else "#d9480f"

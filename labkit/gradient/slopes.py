@@ -21,12 +21,24 @@ class Slope:
     jump: float  # the part of the bend that does not shrink with h: zero on a smooth curve
     truncation: float  # bounds the error that comes from h being too long
     round_off: float  # bounds the error that comes from h being too short
+    left: float = math.nan  # the one-sided slopes
+    right: float = math.nan
+    sides: tuple[float, float] = (math.inf, math.inf)  # the uncertainty of each
     near_kink: bool = False  # a longer step crossed a kink, but this one stops short of it
     on_kink: bool = False  # there is no one slope here
 
     @property
     def uncertainty(self) -> float:
         return self.truncation + self.round_off
+
+    @property
+    def side_uncertainty(self) -> float:
+        return max(self.sides)
+
+    @property
+    def gap(self) -> float:
+        """Between the one-sided slopes. Infinite where the loss is not finite on both sides."""
+        return abs(self.right - self.left) if math.isfinite(self.side_uncertainty) else math.inf
 
     @property
     def too_long(self) -> bool:
@@ -51,14 +63,18 @@ def slope_at(line: Line, h: float, noise: float) -> Slope:
     far_left, left, _, right, far_right = (value - values[2] for value in values)
     bend, far_bend = (right + left) / h, (far_right + far_left) / (RATIO * h)
     jump = (RATIO * bend - far_bend) / (RATIO - 1)
-    noise = max(noise, EPSILON * max(map(abs, values)) / 2)
+    drifts = (left - far_left / RATIO) / h, (right - far_right / RATIO) / h  # from 4h in to h
+    rounding = MARGIN * max(noise, EPSILON * max(map(abs, values)) / 2) / h
     return Slope(
         step=h,
         value=near + (near - far) / (RATIO**2 - 1),
         bend=bend,
         jump=jump,
         truncation=abs(near - far) / 2 + abs(jump),
-        round_off=MARGIN * noise / h,
+        round_off=rounding,
+        left=-left / h - drifts[0] / (RATIO - 1),
+        right=right / h + drifts[1] / (RATIO - 1),
+        sides=(2 * (abs(drifts[0]) + rounding), 2 * (abs(drifts[1]) + rounding)),
     )
 
 
@@ -89,16 +105,32 @@ def shorten(line: Line, slope: Slope, noise: float, enough: float) -> Slope:
     and beside one it collapses once the step no longer reaches the kink. Where the loss
     itself jumps, it keeps rising.
     """
-    near_kink, at_first = False, slope.truncation
+    near_kink, at_first, kink = False, slope.truncation, None
     for _ in range(MOST_STEPS):
         if not slope.too_long or slope.uncertainty <= enough:
             break
         shorter = slope_at(line, slope.step / RATIO, noise)
-        if same_jump(shorter, slope) or shorter.truncation > 1e6 * at_first:
+        if shorter.truncation > 1e6 * at_first:
             return replace(shorter, on_kink=True)
-        near_kink |= 1000 * shorter.uncertainty < slope.truncation < math.inf
+        sharpest = kink.side_uncertainty if kink else math.inf
+        if same_jump(shorter, slope) and shorter.side_uncertainty < sharpest:
+            kink = replace(shorter, on_kink=True)
+        # Go on while that may sharpen the two sides, or show that the kink is only near.
+        if kink and kink.side_uncertainty <= max(enough, 2 * RATIO * shorter.round_off):
+            return kink
+        near_kink |= bool(kink) or 1000 * shorter.uncertainty < slope.truncation < math.inf
         slope = shorter
     return replace(slope, near_kink=near_kink)
+
+
+def clear_side(line: Line, slope: Slope, noise: float, a: float) -> Slope:
+    """A kink that holds the step short is on one side. Longer steps on the other may confirm a."""
+    best = slope
+    for longer in (slope_at(line, slope.step * RATIO**k, noise) for k in (1, 2, 3)):
+        for value, doubt in zip((longer.left, longer.right), longer.sides):
+            if abs(value - a) <= doubt < best.uncertainty:
+                best = replace(slope, value=value, truncation=0, round_off=doubt, near_kink=True)
+    return best
 
 
 def same_jump(short: Slope, long: Slope) -> bool:

@@ -1,16 +1,15 @@
 """The table that `xuhogg gradcheck` and `marvin gradcheck` print."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from labkit.command import print_table
 from labkit.gradient.check import check_gradient
-from labkit.gradient.probe import Loss
 from labkit.gradient.report import Finding
 
 TOLERANCE = 1e-7
 
-Case = tuple[str, Loss, Mapping[str, Any], Mapping[str, Any]]  # equation, loss, params, grads
+Case = tuple[str, Callable, Mapping[str, Any], Mapping[str, Any]]  # equation, loss, params, grads
 
 
 def print_gradcheck(cases: Iterable[Case]) -> int:

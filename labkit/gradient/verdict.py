@@ -6,8 +6,13 @@ import numpy as np
 
 from labkit.gradient.comparison import Comparison, compare
 from labkit.gradient.mistakes import diagnose, factor
-from labkit.gradient.probe import Probe
+from labkit.gradient.probe import ALL, Probe
 from labkit.gradient.report import Finding, entry
+from labkit.gradient.search import SHARP
+
+NEGLIGIBLE = 1e-5  # of the steepest slope of any parameter
+IN_FLOAT64 = "compute the loss in float64, and check at random weights of moderate size"
+OFF_KINK = "check in float64 at random weights and biases, or give the gradient as a function"
 
 
 def examine(probe: Probe, a: np.ndarray | None, tolerance: float, floor: float) -> Finding:
@@ -39,45 +44,70 @@ def misshapen(probe: Probe, a: np.ndarray, tolerance: float, floor: float) -> Fi
         for turned in map(a.transpose, permutations(range(a.ndim))):
             if turned.shape == shape:
                 finding = examine(probe, turned, tolerance, floor)
-                if finding.checked and not finding.wrong:
+                if finding.status == "passed":
                     return Finding(probe.name, "transposed", f"transposed: its shape is {shapes}")
     return Finding(probe.name, "shape", f"wrong shape: {shapes}")
 
 
 def judge(probe: Probe, c: Comparison) -> Finding:
-    finding = Finding(probe.name, "right", "right", checked=True, error=c.error, index=c.worst)
+    finding = Finding(probe.name, "right", "right", error=c.error, index=c.worst)
     finding.comparison, finding.probe = c, probe
     if c.wrong.any():
-        finding.verdict, finding.message = diagnose(c)
+        finding.verdict, finding.message = diagnose(c, probe.params[probe.name])
         finding.factor = factor(c) if finding.verdict == "factor" else None
-        return finding
-    if not (np.abs(c.numerical) > 10 * c.uncertainty)[c.judged].any():
-        finding.verdict, finding.error = "floor", np.nan
-        finding.message = "zero or below the round-off floor, both analytically and numerically"
-        finding.checked = c.responds or probe.centre == 0
+    elif not (np.abs(c.numerical) > 10 * c.uncertainty)[c.judged].any() and not c.kinks.any():
+        describe_floor(finding, c, probe)
+    elif c.doubtful.any() or not c.complete:
+        describe_doubt(finding, c)
+    elif c.kinks.any():
+        describe_kinks(finding, c, probe)
     elif c.error > c.tolerance / 10:
         limit = max(c.resolution, c.tolerance)
         finding.message = f"right, as far as round-off shows (to {limit:.0e})"
-    if (measured := np.isfinite(c.numerical).sum()) < c.numerical.size and finding.checked:
+    if (
+        measured := np.isfinite(c.numerical).sum()
+    ) < c.numerical.size and finding.verdict == "right":
         finding.message += f" ({measured} entries measured singly, the rest in random groups)"
-    if c.kinks.any():
-        describe_kinks(finding, c)
     return finding
 
 
-def describe_kinks(finding: Finding, c: Comparison) -> None:
-    """A kink has no derivative, so it cannot show a gradient wrong: at most it is suspicious."""
-    finding.verdict = "kink"
-    finding.index = first(c.strays if c.strays.any() else c.kinks)
-    finding.message = f"a kink or tie within one step of {entry(finding.name, finding.index)}"
-    if (others := c.kinks.sum() - 1) > 0:
-        finding.message += f" and {others} more"
-    if c.strays.any():
-        finding.message += ", where the gradient cannot be confirmed: check at another point"
-        finding.checked = not np.isnan(finding.error)
-    else:
-        finding.message += "; no mistake found"
-        finding.checked = True
+def describe_floor(finding: Finding, c: Comparison, probe: Probe) -> None:
+    """No slope shows. That confirms a zero at a minimum, or beside far larger slopes."""
+    finding.verdict, finding.error = "floor", np.nan
+    finding.message = "zero or below the round-off floor, both analytically and numerically"
+    largest = max(np.abs(c.analytic).max(), np.median(c.uncertainty[c.judged]))
+    negligible = largest < NEGLIGIBLE * probe.steepest
+    if not (c.stationary or probe.centre == 0 or negligible):
+        finding.verdict = "unresolved"
+        finding.message = f"too small to measure under the loss's round-off: {IN_FLOAT64}"
+
+
+def describe_doubt(finding: Finding, c: Comparison) -> None:
+    finding.verdict, where = "unresolved", "entries that are too many to measure"
+    if c.doubtful.any():
+        finding.index = first(c.doubtful)
+        where = some_entries(finding.name, c.doubtful)
+    cause, advice = ("a kink or tie", OFF_KINK) if c.kinks.any() else ("round-off", IN_FLOAT64)
+    finding.message = f"not confirmed, for {cause} at {where}: {advice}"
+
+
+def describe_kinks(finding: Finding, c: Comparison, probe: Probe) -> None:
+    """Each entry is right alone. Moved all together, tied entries stay tied, and must add up."""
+    finding.verdict, finding.index = "kink", first(c.kinks)
+    where = some_entries(finding.name, c.kinks)
+    finding.message = f"a kink or tie within one step of {where}; no mistake found"
+    together = probe.slope(probe.line(ALL, 1.0), 0)
+    allowed = together.uncertainty + c.allowed[c.judged].sum() + SHARP * c.typical
+    if not together.on_kink and abs(together.value - c.analytic.sum()) > allowed:
+        finding.verdict = "ties"
+        finding.message = (
+            f"tied entries do not add up: the gradient sums to {c.analytic.sum():.6g}, and should "
+            f"to {together.value:.6g} (does each tied maximum get the whole gradient?)"
+        )
+
+
+def some_entries(name: str, mask: np.ndarray) -> str:
+    return entry(name, first(mask)) + (f" and {mask.sum() - 1} more" if mask.sum() > 1 else "")
 
 
 def first(mask: np.ndarray) -> tuple[int, ...]:

@@ -1,103 +1,140 @@
-"""How often the gradient checker is right: python -m tests.benchmarks.checker [--seed N]"""
+"""The gradient checker beside PyTorch's and JAX's: python -m tests.benchmarks.checker [--seed N]"""
 
 import argparse
+import timeit
+import warnings
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
+import jax
+import jax.test_util
 import numpy as np
+import torch
 
-from labkit import check_gradient
+from labkit import check_gradient, check_layer
 from labkit.command import add_seed, count, print_table, progress
-from tests.labkit.gradient.problems import AWKWARD, ORDINARY, problem
+from tests.labkit.gradient.campaign import explanation, network_trial
 
-SEEDED = ["sign", "factor", "transposed", "flipped", "shifted", "zero", "entries", "shape"]
-SEEDED += ["not finite", "not deterministic"]
-
-
-def spoil(rng, g, mistake):
-    """The gradient g, of two or more axes if it is to be transposed, with a mistake in it."""
-    g = np.array(g)
-    axis = rng.integers(g.ndim)
-    anywhere = tuple(rng.integers(g.shape))
-    match mistake:
-        case "sign":
-            return -g
-        case "factor":
-            return g * float(rng.choice([2, 0.5, -2, 1 / 12, 1.01, 10 ** rng.uniform(0.1, 4)]))
-        case "transposed":
-            return g.swapaxes(-1, -2)
-        case "flipped":
-            return np.flip(g, axis if rng.random() < 0.5 else tuple(range(g.ndim))[-2:])
-        case "shifted":
-            by = rng.choice([-1, 1])
-            g = np.roll(g, by, axis)
-            np.moveaxis(g, axis, 0)[min(by, 0)] *= rng.choice([0, 1])  # lost, or wrapped round
-        case "zero":
-            g[...] = 0
-        case "entries":
-            where = anywhere if rng.random() < 0.5 else anywhere[0]  # one entry, or its row
-            g[where] += rng.choice([-1, 1]) * rng.uniform(0.1, 1) * np.abs(g).max()
-        case "shape":
-            return [g[None], g[1:], g.sum(axis)][rng.integers(3)]
-        case "not finite":
-            g[anywhere] = rng.choice([np.nan, np.inf])
-    return g
+jax.config.update("jax_enable_x64", True)
+torch.set_num_threads(1)
 
 
-def right_trial(seed, trial):
-    label, *arguments = problem(np.random.default_rng([seed, 0, trial]), ORDINARY + AWKWARD)
-    return label, check_gradient(*arguments, seed=trial)
+def by_torch(loss, params, grads, **settings):
+    class Given(torch.autograd.Function):
+        @staticmethod
+        def forward(_, *values):
+            return torch.tensor(
+                float(loss(dict(zip(params, (v.numpy() for v in values))))), dtype=float
+            )
+
+        @staticmethod
+        def backward(_, dout):
+            return tuple(dout * torch.tensor(np.array(grads[name], float)) for name in params)
+
+    inputs = [torch.tensor(x, dtype=float, requires_grad=True) for x in params.values()]
+    return torch.autograd.gradcheck(Given.apply, inputs, raise_exception=False, **settings)
 
 
-def wrong_trial(seed, trial):
-    """The mistake seeded in the first parameter's gradient, the problem, and the report."""
-    rng = np.random.default_rng([seed, 1, trial])
-    label, loss, params, grads = problem(rng, ORDINARY)
-    mistake, name = SEEDED[trial % len(SEEDED)], next(iter(params))
-    grads[name] = spoil(rng, grads[name], mistake)
-    jitter = 10 ** rng.uniform(-9, -1) if mistake == "not deterministic" else 0
+def by_jax(loss, params, grads, **settings):
+    """Its tolerances follow the arrays' type."""
+    dtype = next(iter(params.values())).dtype
 
-    def unsteady(p):
-        return loss(p) * (1 + jitter * rng.normal())
+    def forward(p):
+        return np.asarray(loss({name: np.asarray(x) for name, x in p.items()}), dtype), None
 
-    return mistake, label, check_gradient(unsteady, params, grads, seed=trial)
-
-
-def right_campaign(seed, trials):
-    """How many right gradients passed, could not be checked, and were called wrong."""
-    tally = Counter()
-    for trial in progress(range(trials), "right gradients"):
-        _, report = right_trial(seed, trial)
-        tally["passed" if report.ok else "false alarm" if report.mistakes else "unchecked"] += 1
-    return tally
+    given = jax.custom_vjp(lambda p: forward(p)[0])
+    given.defvjp(forward, lambda _, dout: ({k: dout * g.astype(dtype) for k, g in grads.items()},))
+    try:
+        jax.test_util.check_grads(given, (params,), order=1, modes=["rev"], **settings)
+    except AssertionError:
+        return False
+    return True
 
 
-def wrong_campaign(seed, trials):
-    """For each kind of mistake, how many were named, left unnamed, misnamed and missed."""
-    tallies = {mistake: Counter() for mistake in SEEDED}
-    for trial in progress(range(trials), "seeded mistakes"):
-        mistake, _, report = wrong_trial(seed, trial)
-        verdict = report.findings[0].verdict
-        if not report.findings[0].wrong:
-            outcome = "missed" if report.ok else "unnamed"
-        else:
-            outcome = {mistake: "named", "unknown": "unnamed"}.get(verdict, "misnamed")
-        tallies[mistake][outcome] += 1
-    return tallies | {"all": sum(tallies.values(), Counter())}
+# In float32 each peer also runs at the best of nine settings tried on seed 1.
+PEERS = {"PyTorch": by_torch, "JAX": by_jax}
+TUNED = {
+    "PyTorch": {"eps": 1e-3, "atol": 1e-2, "rtol": 1e-2},
+    "JAX": {"eps": 1e-3, "atol": 1e-3, "rtol": 1e-2},
+}
+
+
+def outcomes(seed, wrong, trial):
+    """What each checker makes of one problem, as (precision, checker, outcome)."""
+    dtype, problem, causes, errors = network_trial(seed, trial, wrong)
+    report = check_gradient(*problem, seed=trial)
+    found = [("labkit", report.status)]
+    if wrong and report.mistakes:
+        found.append(("said", explanation(report, causes, errors, dtype)))
+    with warnings.catch_warnings(action="ignore"):
+        for name, peer in PEERS.items():
+            found.append((name, "passed" if peer(*problem) else "failed"))
+            if dtype is np.float32:
+                ok = peer(*problem, **TUNED[name])
+                found.append((f"{name}, tuned", "passed" if ok else "failed"))
+    return [(dtype.__name__, *pair) for pair in found]
+
+
+def campaign(seed, wrong, trials):
+    with ProcessPoolExecutor(2) as pool:
+        results = pool.map(partial(outcomes, seed, wrong), range(trials), chunksize=20)
+        bar = progress(range(trials), "wrong gradients" if wrong else "right gradients")
+        return Counter(key for _, keys in zip(bar, results) for key in keys)
+
+
+def print_outcomes(right, wrong):
+    rows = sorted({key[:2] for key in right})
+    columns = [
+        (right, "failed"),
+        (right, "inconclusive"),
+        (wrong, "passed"),
+        (wrong, "inconclusive"),
+    ]
+    print_table(
+        ["precision", "checker", "right: failed", "inconclusive", "wrong: passed", "inconclusive"],
+        [[*row, *(tally[*row, outcome] for tally, outcome in columns)] for row in rows],
+    )
+    said = ["cause", "entries", "parameters", "none", "false"]
+    rows = [[t, *(wrong[t, "said", s] for s in said)] for t in ("float64", "float32")]
+    print()
+    print_table(["precision", *said], rows)
+
+
+def print_times():
+    """y = tanh(x W) for a batch of 8, checked with respect to the 100 × 100 weights."""
+    rng = np.random.default_rng(0)
+    x, W, dout = (
+        rng.normal(size=(8, 100)),
+        rng.normal(size=(100, 100)) / 10,
+        rng.normal(size=(8, 100)),
+    )
+    tx, tW, tdout = torch.tensor(x), torch.tensor(W, requires_grad=True), torch.tensor(dout)
+
+    def backward(dout, W):
+        return x.T @ (dout * (1 - np.tanh(x @ W) ** 2))
+
+    gradcheck, check_grads = torch.autograd.gradcheck, jax.test_util.check_grads
+    checks = {
+        "labkit.check_layer": lambda: check_layer(lambda W: np.tanh(x @ W), backward, W),
+        "PyTorch, default": lambda: gradcheck(lambda W: (tx @ W).tanh(), tW),
+        "PyTorch, output summed": lambda: gradcheck(lambda W: ((tx @ W).tanh() * tdout).sum(), tW),
+        "PyTorch, fast_mode": lambda: gradcheck(lambda W: (tx @ W).tanh(), tW, fast_mode=True),
+        "JAX": lambda: check_grads(lambda W: jax.numpy.tanh(x @ W), (W,), 1, ["rev"]),
+    }
+    times = {name: min(timeit.repeat(check, number=1, repeat=3)) for name, check in checks.items()}
+    print_table(["10,000 weights", "ms"], [[name, f"{1000 * t:.1f}"] for name, t in times.items()])
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     add_seed(parser)
     parser.add_argument("--right", type=count, default=10_000, help="how many right gradients")
-    parser.add_argument("--wrong", type=count, default=1_000, help="how many seeded mistakes")
+    parser.add_argument("--wrong", type=count, default=2_000, help="how many wrong ones")
     args = parser.parse_args()
-    right, columns = right_campaign(args.seed, args.right), ["passed", "unchecked", "false alarm"]
-    print_table(["right gradients", *columns], [[args.right, *(right[c] for c in columns)]])
+    print_outcomes(campaign(args.seed, False, args.right), campaign(args.seed, True, args.wrong))
     print()
-    wrong = wrong_campaign(args.seed, args.wrong)
-    columns = ["named", "unnamed", "misnamed", "missed"]
-    rows = [[mistake, *(tally[c] for c in columns)] for mistake, tally in wrong.items()]
-    print_table(["seeded mistake", *columns], rows)
+    print_times()
 
 
 if __name__ == "__main__":

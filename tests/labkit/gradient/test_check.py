@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from labkit import check_gradient
-from tests.benchmarks.checker import right_campaign, spoil, wrong_campaign
+from tests.labkit.gradient.campaign import spoil
 
 X = np.random.default_rng(0).normal(size=(4, 4))
 
@@ -68,13 +68,13 @@ def test_a_kink_hides_no_mistake_in_other_entries():
 
 def test_a_kink_confirms_only_a_gradient_between_its_two_slopes():
     assert check(abs, 0.0, 0.5).ok
-    outside = check(abs, 0.0, 5.0)
-    assert not outside.ok and not outside.mistakes
+    assert check(abs, 0.0, 5.0).status == "failed"
+    assert check(lambda x: (abs(x) + 2 * x).sum(), [0.0, 1.0], [0, 3]).status == "failed"
 
 
-def test_a_jump_in_the_loss_is_a_kink():
+def test_a_jump_in_the_loss_confirms_nothing():
     report = check(lambda x: (x > 0).sum() + half_square(x), [0.0, 2.0], [0, 2])
-    assert report.ok and report["x"].verdict == "kink"
+    assert report.status == "inconclusive" and "x[0]" in str(report)
 
 
 def test_a_gradient_below_the_floor_does_not_fail_the_check():
@@ -91,7 +91,7 @@ def test_a_minimum_can_be_checked():
 def test_it_is_not_ok_when_nothing_could_be_checked():
     for report in check(lambda x: 1e20 + sines(x), X, np.cos(X)), check_gradient(len, {}, {}):
         assert not report and not report.mistakes
-        assert "nothing could be checked" in str(report)
+        assert report.status == "inconclusive" and "INCONCLUSIVE" in str(report)
 
 
 @pytest.mark.parametrize(
@@ -127,7 +127,7 @@ def test_steps_stay_inside_the_domain():
         (X[0], "shape", "(4,), but the parameter's is (4, 4)"),
         (X + np.diag([0, np.nan, 0, 0]), "not finite", "x[1, 1]"),
         (None, "missing", "missing"),
-        (X**3, "unknown", "cannot tell"),
+        (X**3, "unknown", "wrong in 16 of 16 entries: its direction is off by"),
     ],
 )
 def test_each_mistake_is_named(gradient, verdict, words):
@@ -201,12 +201,10 @@ def test_numbers_lists_empty_arrays_and_spare_gradients():
 
 
 def test_misuse_is_explained():
-    with pytest.raises(TypeError, match="params must be a dict"):
-        check_gradient(sines, X, X)
+    with pytest.raises(TypeError, match="give the gradient too"):
+        check_gradient(sines, X)
     with pytest.raises(TypeError, match="one real number"):
         check(np.sin, X, X)
-    with pytest.raises(TypeError, match="one real number"):
-        check(lambda x: (sines(x), {"x": np.cos(x)}), X, X)
     with pytest.raises(TypeError, match="real numbers"):
         check(sines, 1j * X, X)
 
@@ -222,7 +220,7 @@ def test_a_few_wrong_entries_among_very_many_are_found_in_few_calls():
     gradient = x.copy()
     gradient[[0, 150, 299], [7, 150, 298]] += 0.01
     finding = check(loss, x, gradient)["x"]
-    assert finding.message == "wrong only in entries [0, 7], [150, 150], [299, 298]"
+    assert finding.message.startswith("wrong only in entries [0, 7], [150, 150], [299, 298]:")
     assert len(calls) < 1500
 
 
@@ -242,13 +240,85 @@ def test_mistakes_are_named_from_a_sample(mistake):
 
 
 @pytest.mark.parametrize(
-    ("right", "wrong"), [(100, 50), pytest.param(1500, 500, marks=pytest.mark.slow)]
+    ("gradient", "verdict", "words"),
+    [
+        (np.cos(X) / 8, "decay", "off by -0.001 times the parameter: the weight decay is missing"),
+        (np.cos(X) / 8 + 0.002 * X, "decay", "the weight decay is doubled"),
+        (np.cos(X) + 0.001 * X, "decay", "weight decay of 0.001, the rest is 8 times the true"),
+        ((np.cos(X) / 8 + 0.001 * X).clip(-0.1, 0.1), "clipped", "clipped at ±0.1"),
+    ],
 )
-def test_campaign(right, wrong):
-    assert right_campaign(0, right)["passed"] == right
-    tally = wrong_campaign(0, wrong)["all"]
-    assert tally["missed"] == tally["misnamed"] == 0
-    assert tally["named"] >= 0.95 * wrong
+def test_slips_in_training_code_are_named(gradient, verdict, words):
+    report = check(lambda x: sines(x) / 8 + 0.001 * half_square(x), X, gradient)
+    assert report.mistakes == {"x": verdict} and words in str(report)
+
+
+def test_tied_maxima_must_share_their_gradient():
+    assert check(np.max, [1, 1, 0], [0.5, 0.5, 0]).ok
+    assert check(np.max, [1, 1, 0], [1, 1, 0]).mistakes == {"x": "ties"}
+
+
+def test_a_factor_shows_enough_digits_to_differ_from_one():
+    assert "1.00001 times" in str(check(half_square, X, 1.00001 * X))
+
+
+def test_a_function_steps_off_a_kink():
+    def loss(x):
+        return np.maximum(x, 0).sum()
+
+    assert check_gradient(loss, np.zeros(9), lambda x: x > 0).ok
+    assert check_gradient(loss, np.zeros(9), np.ones(9)).ok  # one of the two slopes
+    assert check_gradient(loss, np.zeros(9), lambda x: np.ones(9)).status == "failed"
+
+
+def test_a_factor_is_constant_only_if_it_holds_at_a_second_point():
+    def loss(w):
+        return np.tanh(w @ X[0])
+
+    def slip(w):
+        return (1 - (w @ X[0]) ** 2) * X[0]
+
+    assert check_gradient(loss, X[1], slip).mistakes == {"x": "size"}
+    assert "constant" not in str(check_gradient(loss, X[1], slip(X[1])))
+    assert "a constant factor" in str(check_gradient(half_square, X, lambda x: 2 * x))
+
+
+def test_the_last_call_is_at_the_given_point():
+    seen = []
+    check_gradient(lambda x: seen.append(x) or half_square(x), X, lambda x: 2 * x)
+    assert np.array_equal(seen[-1], X)
+
+
+def test_nested_parameters_keep_their_layout_and_get_their_names():
+    params = {"Ws": [X, X[:2]], "head": ({"b": 2.0}, None)}
+
+    def loss(p):
+        assert isinstance(p["Ws"], list) and isinstance(p["head"], tuple)
+        return sum(map(half_square, p["Ws"])) + p["head"][0]["b"] ** 2
+
+    assert check_gradient(loss, params, {"Ws": [X, X[:2]], "head": [{"b": 4}]}).ok
+    report = check_gradient(loss, params, {"Ws": [X, -X[:2]], "head": [{"b": 2}]})
+    assert report.mistakes == {"Ws[1]": "sign", "head[0].b": "factor"}
+
+
+def test_a_loss_may_return_its_gradient():
+    assert check_gradient(lambda x: (sines(x), np.cos(x)), X).ok
+    assert check_gradient(lambda x: (sines(x), -np.cos(x)), X).mistakes == {"x": "sign"}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_the_loss_gets_tensors_if_it_was_given_them(dtype):
+    torch = pytest.importorskip("torch")
+    W = torch.tensor(X.astype(dtype), requires_grad=True)
+    data = torch.ones(4, dtype=W.dtype)
+
+    def loss(W):
+        return (W @ data).sin().sum()
+
+    loss(W).backward()
+    assert check_gradient(loss, W, W.grad).ok
+    assert check_gradient(loss, W, W.grad.T).mistakes == {"x": "transposed"}
 
 
 def test_importing_labkit_loads_no_plotting():

@@ -1,0 +1,85 @@
+"""`check_layer`: a forward function whose output is an array, against its backward function."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from labkit.gradient.arrays import is_tensor, like, to_numpy
+from labkit.gradient.check import check_gradient
+from labkit.gradient.report import Finding, Report
+
+
+def check_layer(
+    forward: Callable | Sequence[Callable],
+    backward: Callable | Sequence[Callable],
+    *inputs: Any,
+    tolerance: float = 1e-6,
+    seed: int = 0,
+) -> Report:
+    """Check that `backward(dout, *inputs)` gives the gradient of Σ dout · `forward(*inputs)`.
+
+    It returns one for each input, or for each input of floats; None leaves an input unchecked.
+    For a chain give two lists. Each later layer takes the output of the one before, and then as
+    many more of `inputs` as its forward function requires. The report names the wrong layers.
+    """
+    if callable(forward) and callable(backward):
+        return Report(check_pair(forward, backward, inputs, tolerance, seed))
+    if callable(forward) or callable(backward) or len(forward) != len(backward):
+        raise TypeError("give a forward and a backward function, or two lists of one length")
+    left, findings = list(inputs), []
+    for number, (f, b) in enumerate(zip(forward, backward), 1):
+        count = len(required(f)) if number < len(forward) else len(left)
+        own, label = left[:count], f"layer {number} ({getattr(f, '__name__', 'unnamed')})"
+        for finding in check_pair(f, b, own, tolerance, seed):
+            findings.append(replace(finding, name=f"{label}: {finding.name}"))
+        left[:count] = [f(*map(copied, own))]
+    return Report(findings)
+
+
+def required(function: Callable) -> list[str]:
+    """The names of the positional arguments that have no default."""
+    arguments = inspect.signature(function).parameters.values()
+    return [a.name for a in arguments if a.default is a.empty and a.kind < a.VAR_POSITIONAL]
+
+
+def copied(value: Any) -> Any:
+    return like(value, np.array(to_numpy(value))) if hasattr(value, "shape") else value
+
+
+def check_pair(
+    forward: Callable, backward: Callable, inputs: Sequence, tolerance: float, seed: int
+) -> list[Finding]:
+    if isinstance(out := forward(*map(copied, inputs)), tuple):
+        raise TypeError("forward must return one array; backward gets dout and the same inputs")
+    dout = np.random.default_rng(seed).normal(size=to_numpy(out).shape)
+    dout = to_numpy(like(out, dout)) if is_tensor(out) else dout
+    floats = [k for k, value in enumerate(inputs) if to_numpy(value).dtype.kind == "f"]
+
+    def gradients(values: Sequence) -> dict[int, Any]:
+        found = backward(like(out, dout.copy()), *values)
+        found = found if isinstance(found, tuple | list) else [found]
+        if len(found) not in (len(inputs), len(floats)):
+            raise TypeError(f"backward gave {len(found)} gradients for {len(inputs)} inputs")
+        return dict(zip(range(len(inputs)) if len(found) == len(inputs) else floats, found))
+
+    labels = required(forward) + [f"input {k}" for k in range(len(required(forward)), len(inputs))]
+    given = gradients(list(map(copied, inputs)))
+    varied = {labels[k]: k for k, gradient in given.items() if gradient is not None}
+
+    def values(p: dict) -> list:
+        return [p[name] if name in p else copied(value) for name, value in zip(labels, inputs)]
+
+    report = check_gradient(
+        lambda p: np.vdot(dout, to_numpy(forward(*values(p))).astype(float)),
+        {name: inputs[k] for name, k in varied.items()},
+        lambda p: {labels[k]: gradient for k, gradient in gradients(values(p)).items()},
+        tolerance=tolerance,
+        seed=seed,
+    )
+    skipped = [labels[k] for k in floats if labels[k] not in varied]
+    return report.findings + [
+        Finding(n, "unused", "not checked: its gradient is None") for n in skipped
+    ]
