@@ -1,8 +1,8 @@
 """A gradient checker that says what is wrong.
 
 In reading order: slopes (one derivative), noise (the loss's round-off), probe (the user's loss),
-search (which entries to measure), comparison, mistakes (their names), verdict, arrays, check
-(the whole) and layers; then report, plots and table.
+search (which entries to measure), comparison, mistakes (their names), verdict, arrays,
+second_point, check (the whole) and layers; then report, plots and table.
 """
 
 from labkit.gradient.check import check_gradient

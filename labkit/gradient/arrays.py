@@ -56,7 +56,8 @@ def flatten(tree: Any, what: str) -> Params:
     arrays = {name_of(path): to_numpy(leaf) for path, leaf in leaves(tree)}
     for name, array in arrays.items():
         if array.dtype.kind not in "fiub":
-            raise TypeError(f"{name} in {what} must hold real numbers, not {array.dtype}")
+            kind = type(next(array.flat, None)).__name__
+            raise TypeError(f"{name} in {what} must hold real numbers, not a {kind}")
     return arrays
 
 

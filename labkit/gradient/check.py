@@ -1,20 +1,20 @@
 """`check_gradient`: from the user's loss and gradient to a report."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from labkit.gradient.arrays import Params, flatten, name_of, rebuilt, to_numpy
 from labkit.gradient.noise import EPSILON
-from labkit.gradient.probe import Loss, Probe
+from labkit.gradient.probe import Loss, Probe, generator
 from labkit.gradient.report import Finding, Report
-from labkit.gradient.verdict import examine
+from labkit.gradient.second_point import in_doubt, nudged, with_second
+from labkit.gradient.verdict import examine, name_clipping
 
 UNSTEADY = "the loss is not deterministic: seed its random numbers, and reset its state"
+PILED = "the gradient changes from call to call: is it added to an array that is not zeroed?"
 SPARE = "not checked: there is no parameter of this name"
-NUDGE = 0.05  # of a parameter's size: the way to a second point
 
 
 def check_gradient(
@@ -48,12 +48,13 @@ def check_gradient(
     given = flatten(params, "params")
     x = {name: array.astype(np.float64) for name, array in given.items()}
     epsilon = precision(given)
-    report = check_at(value, x, gradient(x), tolerance, epsilon, seed)
-    in_doubt = any(
-        f.verdict in ("factor", "kink") or f.status == "inconclusive" for f in report.findings
-    )
-    if in_doubt and (grads is None or callable(grads)):
-        near = nudged(x, np.random.default_rng(seed))
+    analytic = {name: array.copy() for name, array in gradient(x).items()}
+    steady = alike(analytic, gradient(x))
+    report = check_at(value, x, analytic, tolerance, epsilon, seed)
+    if not steady and "not deterministic" not in report.mistakes.values():
+        return spoilt(x, "not deterministic", PILED)
+    if (grads is None or callable(grads)) and in_doubt(report, x):
+        near = nudged(x, generator(seed))
         with np.errstate(all="ignore"):
             second = check_at(value, near, gradient(near), tolerance, epsilon, seed)
         report = Report([with_second(f, second[f.name]) for f in report.findings])
@@ -67,41 +68,29 @@ def check_at(
     """The check at one point. `epsilon` is the rounding unit of the parameters as given."""
     analytic = {name: array.astype(np.float64) for name, array in grads.items()}
     if not np.isfinite(value := loss(x)):
-        return all_alike(x, "not finite", f"the loss is not finite: {value}")
+        return spoilt(x, "not finite", f"the loss is not finite: {value}")
     if not repeats(loss, x, value, times=2):
-        return all_alike(x, "not deterministic", UNSTEADY)
+        return spoilt(x, "not deterministic", UNSTEADY)
     probes = [Probe(loss, x, name, seed) for name in x]
     findings = examine_all(probes, analytic, tolerance, max(epsilon, precision(grads)))
+    name_clipping(findings, analytic)
     report = Report(findings + [Finding(name, "unused", SPARE) for name in grads if name not in x])
     # A random loss can repeat itself by luck, so ask again before blaming the gradient.
     if not report.ok and not repeats(loss, x, value, times=20):
-        return all_alike(x, "not deterministic", UNSTEADY)
+        return spoilt(x, "not deterministic", UNSTEADY)
     return report
 
 
-def nudged(x: Params, rng: np.random.Generator) -> Params:
-    """A point near x with no zeros or ties in it, and with every other sign as it was."""
-    sizes = {name: np.where(a == 0, np.abs(a).max(initial=0) or 1, a) for name, a in x.items()}
-    return {
-        name: np.asarray(a + NUDGE * sizes[name] * rng.uniform(-1, 1, a.shape))
-        for name, a in x.items()
-    }
+def alike(first: Params, second: Params) -> bool:
+    allowed = 0.01 * steepest_slope(first)
+    return all(np.allclose(a, second[k], atol=allowed, equal_nan=True) for k, a in first.items())
 
 
-def with_second(first: Finding, second: Finding) -> Finding:
-    """What two points show together. A mistake at the first stands, whatever the second says."""
-    if first.factor is not None and second.comparison and second.status != "inconclusive":
-        if second.factor is not None and np.isclose(first.factor, second.factor, rtol=1e-3):
-            return replace(first, message=f"a constant factor: {first.message}")
-        message = f"{first.message} here, but not at a second point"
-        return replace(first, verdict="size", message=message, factor=None)
-    settled = first.wrong or (first.status == "passed" and not second.wrong)
-    if settled or not second.comparison:
-        return first
-    return replace(second, message=f"{second.message} (at a nearby point)")
+def steepest_slope(grads: Params) -> float:
+    return max((np.abs(a[np.isfinite(a)]).max(initial=0) for a in grads.values()), default=0)
 
 
-def all_alike(x: Params, verdict: str, message: str) -> Report:
+def spoilt(x: Params, verdict: str, message: str) -> Report:
     """The report on a fault of the loss itself, which spoils every parameter's check."""
     return Report([Finding(name, verdict, message) for name in x])
 
@@ -123,7 +112,7 @@ def examine_all(
     """A finding for each parameter, allowing for round-off in the loss and in the gradient."""
     # A float32 term that stands still under one parameter shows its round-off under another.
     shared = max((p.noise for p in probes if p.noise < 1e-5 * abs(p.centre)), default=0.0)
-    steepest = max((np.abs(a[np.isfinite(a)]).max(initial=0) for a in analytic.values()), default=0)
+    steepest = steepest_slope(analytic)
     findings = []
     for probe in probes:
         probe.noise, probe.steepest = max(probe.noise, shared), steepest

@@ -9,6 +9,7 @@ import numpy as np
 
 from labkit.gradient.arrays import is_tensor, like, to_numpy
 from labkit.gradient.check import check_gradient
+from labkit.gradient.probe import generator
 from labkit.gradient.report import Finding, Report
 
 
@@ -31,17 +32,24 @@ def check_layer(
         raise TypeError("give a forward and a backward function, or two lists of one length")
     left, findings = list(inputs), []
     for number, (f, b) in enumerate(zip(forward, backward), 1):
-        count = len(required(f)) if number < len(forward) else len(left)
-        own, label = left[:count], f"layer {number} ({getattr(f, '__name__', 'unnamed')})"
-        for finding in check_pair(f, b, own, tolerance, seed):
-            findings.append(replace(finding, name=f"{label}: {finding.name}"))
+        count = max(len(required(f)), 1) if number < len(forward) else len(left)
+        own, label = left[:count], f"layer {number} ({getattr(f, '__name__', type(f).__name__)})"
+        try:
+            found = check_pair(f, b, own, tolerance, seed)
+        except Exception as error:
+            error.add_note(f"in {label}, which was given {len(own)} inputs")
+            raise
+        findings += [replace(finding, name=f"{label}: {finding.name}") for finding in found]
         left[:count] = [f(*map(copied, own))]
     return Report(findings)
 
 
 def required(function: Callable) -> list[str]:
     """The names of the positional arguments that have no default."""
-    arguments = inspect.signature(function).parameters.values()
+    try:
+        arguments = inspect.signature(getattr(function, "forward", function)).parameters.values()
+    except ValueError:  # a built-in function
+        return []
     return [a.name for a in arguments if a.default is a.empty and a.kind < a.VAR_POSITIONAL]
 
 
@@ -54,7 +62,7 @@ def check_pair(
 ) -> list[Finding]:
     if isinstance(out := forward(*map(copied, inputs)), tuple):
         raise TypeError("forward must return one array; backward gets dout and the same inputs")
-    dout = np.random.default_rng(seed).normal(size=to_numpy(out).shape)
+    dout = generator(seed).normal(size=to_numpy(out).shape)
     dout = to_numpy(like(out, dout)) if is_tensor(out) else dout
     floats = [k for k, value in enumerate(inputs) if to_numpy(value).dtype.kind == "f"]
 
@@ -62,12 +70,17 @@ def check_pair(
         found = backward(like(out, dout.copy()), *values)
         found = found if isinstance(found, tuple | list) else [found]
         if len(found) not in (len(inputs), len(floats)):
-            raise TypeError(f"backward gave {len(found)} gradients for {len(inputs)} inputs")
+            raise TypeError(
+                f"backward must return a tuple of {len(floats)} gradients, not {len(found)}"
+            )
         return dict(zip(range(len(inputs)) if len(found) == len(inputs) else floats, found))
 
     labels = required(forward) + [f"input {k}" for k in range(len(required(forward)), len(inputs))]
     given = gradients(list(map(copied, inputs)))
     varied = {labels[k]: k for k, gradient in given.items() if gradient is not None}
+
+    if not varied:
+        return [Finding("inputs", "unresolved", "backward returned None: it must return gradients")]
 
     def values(p: dict) -> list:
         return [p[name] if name in p else copied(value) for name, value in zip(labels, inputs)]

@@ -56,7 +56,7 @@ def decay(c: Comparison, x: np.ndarray) -> str:
         return ""
     extra = np.linalg.lstsq(terms[:, 1:], (a - c.numerical)[sure] * weight)[0][0]
     if mends(c, a - extra * x):
-        slip = "missing or too small" if extra < 0 else "doubled, or is not in the loss"
+        slip = "missing, too small or negated" if extra < 0 else "doubled, or is not in the loss"
         return f"off by {extra:.4g} times the parameter: the weight decay is {slip}"
     k, extra = np.linalg.lstsq(terms / lengths, a[sure] * weight)[0] / lengths
     needed = norm(extra * x[sure]) > 10 * abs(k) * norm(c.allowed[sure])

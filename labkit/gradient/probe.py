@@ -13,6 +13,11 @@ Loss = Callable[[Params], float]
 ALL = slice(None)
 
 
+def generator(seed: int) -> np.random.Generator:
+    """Not `default_rng(seed)`: the user's data may have come from that, and would match ours."""
+    return np.random.default_rng([seed, *b"labkit"])
+
+
 class Probe:
     """The loss as a function of the parameter `name` alone. Entries are counted flat."""
 
@@ -21,7 +26,7 @@ class Probe:
         self.x = params[name].ravel()
         self.centre = loss(params)
         self.steepest = 0.0  # the largest analytic slope of any parameter
-        self.rng = np.random.default_rng(seed)
+        self.rng = generator(seed)
         self.size = float(np.abs(self.x[np.isfinite(self.x)]).max(initial=0)) or 1.0
         self.scale = max(self.size, 1.0)
         self.step = 2**0.5 * 1e-5 * self.size  # irrational, so that it is nobody's period

@@ -8,11 +8,10 @@ from labkit.gradient.comparison import Comparison, compare
 from labkit.gradient.mistakes import diagnose, factor
 from labkit.gradient.probe import ALL, Probe
 from labkit.gradient.report import Finding, entry
-from labkit.gradient.search import SHARP
+from labkit.gradient.search import SHARP, norm
 
 NEGLIGIBLE = 1e-5  # of the steepest slope of any parameter
-IN_FLOAT64 = "compute the loss in float64, and check at random weights of moderate size"
-OFF_KINK = "check in float64 at random weights and biases, or give the gradient as a function"
+ADVICE = "check at random weights and biases of moderate size, with the loss in float64"
 
 
 def examine(probe: Probe, a: np.ndarray | None, tolerance: float, floor: float) -> Finding:
@@ -79,7 +78,7 @@ def describe_floor(finding: Finding, c: Comparison, probe: Probe) -> None:
     negligible = largest < NEGLIGIBLE * probe.steepest
     if not (c.stationary or probe.centre == 0 or negligible):
         finding.verdict = "unresolved"
-        finding.message = f"too small to measure under the loss's round-off: {IN_FLOAT64}"
+        finding.message = f"the loss is flat here, or round-off hides its slope: {ADVICE}"
 
 
 def describe_doubt(finding: Finding, c: Comparison) -> None:
@@ -87,8 +86,8 @@ def describe_doubt(finding: Finding, c: Comparison) -> None:
     if c.doubtful.any():
         finding.index = first(c.doubtful)
         where = some_entries(finding.name, c.doubtful)
-    cause, advice = ("a kink or tie", OFF_KINK) if c.kinks.any() else ("round-off", IN_FLOAT64)
-    finding.message = f"not confirmed, for {cause} at {where}: {advice}"
+    cause = "a kink or tie" if c.kinks.any() else "round-off"
+    finding.message = f"not confirmed, for {cause} at {where}: {ADVICE}"
 
 
 def describe_kinks(finding: Finding, c: Comparison, probe: Probe) -> None:
@@ -99,11 +98,27 @@ def describe_kinks(finding: Finding, c: Comparison, probe: Probe) -> None:
     together = probe.slope(probe.line(ALL, 1.0), 0)
     allowed = together.uncertainty + c.allowed[c.judged].sum() + SHARP * c.typical
     if not together.on_kink and abs(together.value - c.analytic.sum()) > allowed:
-        finding.verdict = "ties"
+        finding.verdict, finding.error, finding.index = "ties", np.nan, None
         finding.message = (
             f"tied entries do not add up: the gradient sums to {c.analytic.sum():.6g}, and should "
             f"to {together.value:.6g} (does each tied maximum get the whole gradient?)"
         )
+
+
+def name_clipping(findings: list[Finding], analytic: dict[str, np.ndarray]) -> None:
+    """An odd factor below 1 that leaves a round norm, of one gradient or of all, is clipping."""
+
+    def is_round(number: float) -> bool:
+        return abs(float(f"{number:.2g}") - number) < 2e-6 * number
+
+    whole = norm(np.array([norm(a) for a in analytic.values()]))
+    for f in findings:
+        if f.factor is not None and 0 < f.factor < 1:
+            for size in filter(is_round, (whole, norm(analytic[f.name]))):
+                if not any(map(is_round, (f.factor, 1 / f.factor, size / f.factor))):
+                    f.verdict, f.factor = "clipped", None
+                    f.message = f"clipped to a norm of {size:.2g}: {f.message}"
+                    break
 
 
 def some_entries(name: str, mask: np.ndarray) -> str:

@@ -253,6 +253,21 @@ def test_slips_in_training_code_are_named(gradient, verdict, words):
     assert report.mistakes == {"x": verdict} and words in str(report)
 
 
+def test_clipping_by_the_norm_is_told_from_a_factor():
+    assert "clipped to a norm of 1.5" in str(check(half_square, X, 1.5 * X / np.linalg.norm(X)))
+    assert check(half_square, [6, 8], [3, 4]).mistakes == {"x": "factor"}
+
+
+def test_a_gradient_that_piles_up_fails():
+    kept = np.zeros_like(X)
+    report = check_gradient(half_square, X, lambda x: np.add(kept, x, out=kept))
+    assert report.mistakes == {"x": "not deterministic"} and "not zeroed" in str(report)
+
+
+def test_a_function_steps_off_zeros_that_hide_a_missing_term():
+    assert not check_gradient(lambda x: sines(x) + half_square(x), np.zeros(5), np.cos).ok
+
+
 def test_tied_maxima_must_share_their_gradient():
     assert check(np.max, [1, 1, 0], [0.5, 0.5, 0]).ok
     assert check(np.max, [1, 1, 0], [1, 1, 0]).mistakes == {"x": "ties"}

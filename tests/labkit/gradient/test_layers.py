@@ -53,8 +53,17 @@ def test_a_chain_names_its_wrong_layer():
     assert list(check_layer(forward, backward, X, W, V).mistakes) == ["layer 2 (relu): x"]
 
 
+def test_dout_is_not_the_users_own_first_draw():
+    assert check_layer(relu, lambda dout, x: dout * (dout > 0), X).status == "failed"
+
+
+def test_a_forgotten_return_confirms_nothing():
+    report = check_layer([dense, relu], [dense_backward, lambda dout, x: None], X, W)
+    assert report.status == "inconclusive" and "layer 2" in report.headline
+
+
 def test_misuse_is_explained():
-    with pytest.raises(TypeError, match="1 gradients for 2 inputs"):
+    with pytest.raises(TypeError, match="a tuple of 2 gradients, not 1"):
         check_layer(dense, lambda dout, x, W: dout @ W.T, X, W)
     with pytest.raises(TypeError, match="two lists of one length"):
         check_layer([dense, relu], [dense_backward], X, W)
