@@ -13,7 +13,12 @@ from labkit.gradient.comparison import Comparison
 from labkit.gradient.probe import Probe
 from labkit.gradient.slopes import central_difference
 
-KINDS = {"not measured": "#eeeeee", "right": "#a1d99b", "kink": "#fdd835", "wrong": "#000000"}
+KINDS = {
+    "not measured": "#eeeeee",
+    "right": "#a1d99b",
+    "kink or unsure": "#fdd835",
+    "wrong": "#000000",
+}
 MOST_CELLS = 100  # along each side of a map, so that one wrong entry stays visible
 
 
@@ -43,7 +48,7 @@ def plot_entries(c: Comparison, title: str) -> Figure:
     for axes, gradient in zip(panels, (c.analytic, numerical)):
         image = axes.imshow(pool(gradient), colours, vmin=-limit, vmax=limit, **style)
     figure.colorbar(image, ax=panels[:2])
-    kinds = np.select([c.wrong, c.kinks, c.judged], [3, 2, 1])
+    kinds = np.select([c.wrong, c.kinks | c.doubtful, c.judged], [3, 2, 1])
     panels[2].imshow(pool(kinds), ListedColormap(list(KINDS.values())), vmin=0, vmax=3, **style)
     patches = [Patch(color=colour, label=kind) for kind, colour in KINDS.items()]
     panels[2].legend(handles=patches, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
