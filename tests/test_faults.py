@@ -202,6 +202,7 @@ def test_an_error_never_names_a_draft():
         "marvin track walk.mp4 --box 60,30,12,12 --out out --seed 3 --method paper",
     ],
 )
+@pytest.mark.slow
 def test_a_second_run_replaces_the_first_with_the_same_bytes(line):
     assert run(line) == 0
     first = on_disk("out")

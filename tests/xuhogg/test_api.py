@@ -23,6 +23,7 @@ def test_importing_loads_nothing_yet():
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
+@pytest.mark.slow
 def test_the_functions_do_what_the_commands_do(video, tmp_path, capsys):
     walks = xuhogg.read_walks(video)
     xuhogg.save_model(tmp_path / "ours.npz", xuhogg.train(walks))

@@ -98,6 +98,7 @@ def test_maestro_replies_are_whole_bytes_low_first_and_a_stray_one_is_dropped(fa
 
 
 @BOTH
+@pytest.mark.slow
 def test_a_board_that_ignores_input_for_two_seconds_is_waited_for(far_end, kind, replies):
     assert connect(kind, far_end(replies, deaf_for=2)).is_high(2)
 

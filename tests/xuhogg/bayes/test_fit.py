@@ -40,6 +40,7 @@ def test_the_rhythm_follows_a_walker_at_their_own_pace(period):
 
 
 @pytest.mark.parametrize("heading, dx", [(10, 2), (-170, -2)])
+@pytest.mark.slow
 def test_a_free_run_keeps_its_direction_and_its_stride(heading, dx):
     model = gaits.trained("default")
     walk = synthesise(model, heading, 80)
@@ -69,6 +70,7 @@ def test_relevance_covers_the_inputs_offered():
     assert np.isfinite(table[0, :, 0]).all() and np.isfinite(table[6, :, 16]).all()
 
 
+@pytest.mark.slow
 def test_the_same_seed_gives_the_same_model():
     first, again, other = (fit_bayes([gaits.walk(9)], seed) for seed in (1, 1, 2))
     np.testing.assert_array_equal(first.predictor.first.W, again.predictor.first.W)

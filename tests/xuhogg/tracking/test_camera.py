@@ -50,6 +50,7 @@ def test_the_tracker_follows_through_any_of_them(moves):
     assert scores(truth, track(views(moves), MODEL), (150, 250)).IDF1 > 0.9
 
 
+@pytest.mark.slow
 def test_a_tremor_does_not_reach_the_walk(tmp_path):
     (steady,) = read_walks(save(tmp_path / "steady.mp4", views(0 * TREMOR)))
     assert (

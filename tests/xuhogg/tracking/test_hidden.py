@@ -34,6 +34,7 @@ def test_nothing_is_hidden_in_the_papers_eight_walks():
 
 @pytest.mark.parametrize("screen", SCREENS)
 @pytest.mark.parametrize("source", ["masks.npz", "video.mp4"])
+@pytest.mark.slow
 def test_frames_behind_anything_are_left_out(screen, source, tmp_path):
     masks, frames = MASKS.copy(), np.array(list(FILM))
     masks[SCREENS[screen]], frames[SCREENS[screen]] = False, (90, 130, 90)
@@ -44,6 +45,7 @@ def test_frames_behind_anything_are_left_out(screen, source, tmp_path):
     assert_left_out(walks, 1 - masks.sum(axis=(1, 2)) / MASKS.sum(axis=(1, 2)))
 
 
+@pytest.mark.slow
 def test_two_people_who_cross_are_not_one_shape(tmp_path):
     other = Walker((0, 0.6), 180, 50, speed=1.1, height=1.6, shirt=(30, 110, 150))
     film = replace(FILM, walkers=[*FILM.walkers, other])
@@ -52,6 +54,7 @@ def test_two_people_who_cross_are_not_one_shape(tmp_path):
     assert joined and not np.isin(joined, np.concatenate([walk.frames for walk in walks])).any()
 
 
+@pytest.mark.slow
 def test_legs_that_are_never_seen_are_refused_even_through_segments_file(tmp_path, capsys):
     frames = np.array(list(FILM))
     frames[:, 64:] = 90, 130, 90
@@ -73,6 +76,7 @@ def test_train_says_how_many_it_left_out(tmp_path, capsys):
     assert f"left out {read_whole_walks(path)[1]} frames" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_a_larger_moving_thing_is_no_walker_except_to_the_papers_method(tmp_path):
     frames = np.array(list(FILM))
     for t, frame in enumerate(frames):

@@ -9,6 +9,7 @@ WALK = list(range(20, 140, 4))
 
 
 @pytest.mark.parametrize("before", [0, 15, 29], ids=["first", "midway", "last"])
+@pytest.mark.slow
 def test_a_walker_who_stands_for_200_frames_is_kept(before):
     path = WALK[:before] + [WALK[before]] * 200 + WALK[before:]
     assert worst_iou(segment(film(path, shadow=0.6)), path) > 0.9

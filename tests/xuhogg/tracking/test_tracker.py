@@ -44,6 +44,7 @@ def test_two_people_cross(model):
     assert_followed(film, list(track(film, model)))
 
 
+@pytest.mark.slow
 def test_two_people_in_the_same_clothes_cross():
     film = film_of(RIGHT, replace(LEFT, shirt=RIGHT.shirt))
     assert_followed(film, list(track(film, MODEL)))
@@ -67,6 +68,7 @@ def test_people_present_from_the_first_frame_through_a_change_of_light():
     assert_followed(film, tracks)
 
 
+@pytest.mark.slow
 def test_a_pair_who_enter_as_one_blob_are_two_people():
     pair = [
         replace(w, middle=(x, y), heading=0, first=45)
@@ -76,6 +78,7 @@ def test_a_pair_who_enter_as_one_blob_are_two_people():
     assert_followed(film, list(track(film, MODEL)), share=0.5)
 
 
+@pytest.mark.slow
 def test_a_child_is_followed_after_an_adult():
     film = film_of(RIGHT, replace(LEFT, height=1.15, first=45))
     assert_followed(film, list(track(film, MODEL)), share=0.7)
@@ -110,6 +113,7 @@ def test_a_runner_at_six_frames_a_second():
     assert_followed(film, list(track(film, MODEL, rate=6, ticks=10 / 6)))
 
 
+@pytest.mark.slow
 def test_a_long_hard_shadow_is_no_part_of_a_walker():
     film = film_of(RIGHT, light=Light(shadow=0.35, slant=(1.1, -1.6)))
     assert_followed(film, list(track(film, MODEL)))
