@@ -10,13 +10,13 @@ def trials(few, many):
     return pytest.mark.parametrize("trials", [few, pytest.param(many, marks=pytest.mark.slow)])
 
 
-@trials(60, 1000)
+@trials(100, 1500)
 def test_no_scale_offset_or_precision_causes_a_false_alarm(trials):
     tally = Counter(awkward_trial(0, trial).status for trial in range(trials))
     assert tally["failed"] == 0 and tally["passed"] >= 0.85 * trials
 
 
-@trials(40, 400)
+@trials(50, 500)
 def test_seeded_mistakes_get_their_own_names(trials):
     found = [seeded_trial(0, trial) for trial in range(trials)]
     assert all(f.verdict in (mistake, "unknown", "unresolved") for mistake, f in found)
