@@ -1,4 +1,4 @@
-"""From whatever holds a user's arrays to a flat dict of float64 ones, and back."""
+"""From whatever holds a user's arrays to a flat dict of them, and back."""
 
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any

@@ -29,7 +29,7 @@ def check_gradient(
     """
 
     def call(function: Callable, x: Params) -> Any:  # on copies, which it may overwrite
-        return function(rebuilt(params, lambda path: x[name_of(path)].copy()))
+        return function(rebuilt(layout, lambda path: x[name_of(path)].copy()))
 
     def value(x: Params) -> float:
         result = call(loss, x)
@@ -47,6 +47,7 @@ def check_gradient(
 
     given = flatten(params, "params")
     x = {name: array.astype(np.float64) for name, array in given.items()}
+    layout = rebuilt(params, lambda path: x[name_of(path)])  # no list of numbers to scan each call
     epsilon = precision(given)
     analytic = {name: array.copy() for name, array in gradient(x).items()}
     steady = alike(analytic, gradient(x))

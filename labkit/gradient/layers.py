@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from labkit.gradient.arrays import is_tensor, like, to_numpy
+from labkit.gradient.arrays import like, to_numpy
 from labkit.gradient.check import check_gradient
 from labkit.gradient.probe import generator
 from labkit.gradient.report import Finding, Report
@@ -62,8 +62,7 @@ def check_pair(
 ) -> list[Finding]:
     if isinstance(out := forward(*map(copied, inputs)), tuple):
         raise TypeError("forward must return one array; backward gets dout and the same inputs")
-    dout = generator(seed).normal(size=to_numpy(out).shape)
-    dout = to_numpy(like(out, dout)) if is_tensor(out) else dout
+    dout = to_numpy(like(out, generator(seed).normal(size=to_numpy(out).shape)))
     floats = [k for k, value in enumerate(inputs) if to_numpy(value).dtype.kind == "f"]
 
     def gradients(values: Sequence) -> dict[int, Any]:
@@ -75,7 +74,8 @@ def check_pair(
             )
         return dict(zip(range(len(inputs)) if len(found) == len(inputs) else floats, found))
 
-    labels = required(forward) + [f"input {k}" for k in range(len(required(forward)), len(inputs))]
+    labels = required(forward)
+    labels += [f"input {k}" for k in range(len(labels), len(inputs))]
     given = gradients(list(map(copied, inputs)))
     varied = {labels[k]: k for k, gradient in given.items() if gradient is not None}
 

@@ -21,7 +21,7 @@ def diagnose(c: Comparison, x: np.ndarray) -> Diagnosis:
             "(does the loss read it from its argument?)"
         )
     fits: dict[str, str] = {}
-    for verdict, sentence, mended in repairs(c, x):
+    for verdict, sentence, mended in repairs(c):
         if mends(c, mended):
             fits.setdefault(verdict, sentence)
     if len(fits) == 1:
@@ -68,7 +68,7 @@ def decay(c: Comparison, x: np.ndarray) -> str:
     return ""
 
 
-def repairs(c: Comparison, x: np.ndarray) -> Iterator[tuple[str, str, np.ndarray]]:
+def repairs(c: Comparison) -> Iterator[tuple[str, str, np.ndarray]]:
     """Each usual mistake, with the gradient as it would be without it (NaN where unknown)."""
     a = c.analytic
     axes = [axis for axis in range(a.ndim) if a.shape[axis] > 1]

@@ -141,10 +141,10 @@ class Report:
         return self.ok  # or `assert check_gradient(...)` could never fail
 
     def __repr__(self) -> str:
-        width = max((len(str(finding.name)) for finding in self.findings), default=0)
+        width = max((len(finding.name) for finding in self.findings), default=0)
         lines = [self.headline]
         for f in self.findings:
-            lines.append(f"  {f.name!s:<{width}}  error {f.error_text:<7}  {f.message}")
+            lines.append(f"  {f.name:<{width}}  error {f.error_text:<7}  {f.message}")
             if f.evidence:
                 lines.append(" " * (width + 19) + f.evidence)
         return "\n".join(lines)
@@ -159,7 +159,7 @@ class Report:
         for f in self.findings:
             mark = {"failed": "✗", "passed": "✓", "inconclusive": "?"}[f.status]
             text = f"{f.message}; {f.evidence}" if f.evidence else f.message
-            rows.append(row("td", mark, str(f.name), f.error_text, text))
+            rows.append(row("td", mark, f.name, f.error_text, text))
         colour = "#2e8b57" if self.ok else "#d9480f"
         return (
             f'<div class="tex2jax_ignore mathjax_ignore" '

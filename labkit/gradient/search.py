@@ -50,10 +50,12 @@ def search(
         slope = probe.slope(probe.line(group, d[group]), allowed)
         if not slope.on_kink and abs(slope.value - terms.sum()) > slope.uncertainty + allowed:
             groups += halves(group)
-            suspects += [group.start] * (terms.size == 1)
+            if terms.size == 1:
+                suspects.append(group.start)
         elif slope.on_kink or slope.uncertainty > sharp * typical / 2:
             groups = halves(group) + groups  # one half may be clear of kinks: try that last
-            untested += [group] * (terms.size == 1)
+            if terms.size == 1:
+                untested.append(group)
     return suspects, untested + groups
 
 

@@ -125,7 +125,7 @@ def shorten(line: Line, slope: Slope, noise: float, enough: float) -> Slope:
 
 def clear_side(line: Line, slope: Slope, noise: float, a: float) -> Slope:
     """A kink that holds the step short is on one side. Longer steps on the other may confirm a."""
-    best = slope
+    best, line = slope, cache(line)
     for longer in (slope_at(line, slope.step * RATIO**k, noise) for k in (1, 2, 3)):
         for value, doubt in zip((longer.left, longer.right), longer.sides):
             if abs(value - a) <= doubt < best.uncertainty:

@@ -63,9 +63,8 @@ def judge(probe: Probe, c: Comparison) -> Finding:
     elif c.error > c.tolerance / 10:
         limit = max(c.resolution, c.tolerance)
         finding.message = f"right, as far as round-off shows (to {limit:.0e})"
-    if (
-        measured := np.isfinite(c.numerical).sum()
-    ) < c.numerical.size and finding.verdict == "right":
+    measured = np.isfinite(c.numerical).sum()
+    if measured < c.numerical.size and finding.verdict == "right":
         finding.message += f" ({measured} entries measured singly, the rest in random groups)"
     return finding
 
@@ -108,14 +107,14 @@ def describe_kinks(finding: Finding, c: Comparison, probe: Probe) -> None:
 def name_clipping(findings: list[Finding], analytic: dict[str, np.ndarray]) -> None:
     """An odd factor below 1 that leaves a round norm, of one gradient or of all, is clipping."""
 
-    def is_round(number: float) -> bool:
+    def has_two_digits(number: float) -> bool:
         return abs(float(f"{number:.2g}") - number) < 2e-6 * number
 
     whole = norm(np.array([norm(a) for a in analytic.values()]))
     for f in findings:
         if f.factor is not None and 0 < f.factor < 1:
-            for size in filter(is_round, (whole, norm(analytic[f.name]))):
-                if not any(map(is_round, (f.factor, 1 / f.factor, size / f.factor))):
+            for size in filter(has_two_digits, (whole, norm(analytic[f.name]))):
+                if not any(map(has_two_digits, (f.factor, 1 / f.factor, size / f.factor))):
                     f.verdict, f.factor = "clipped", None
                     f.message = f"clipped to a norm of {size:.2g}: {f.message}"
                     break

@@ -1,7 +1,6 @@
 """The gradient checker beside PyTorch's and JAX's: python -m tests.benchmarks.checker [--seed N]"""
 
 import argparse
-import timeit
 import warnings
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
@@ -14,6 +13,7 @@ import torch
 
 from labkit import check_gradient, check_layer
 from labkit.command import add_seed, count, print_table, progress
+from tests.benchmarks.timing import Race, run
 from tests.labkit.gradient.campaign import explanation, network_trial
 
 jax.config.update("jax_enable_x64", True)
@@ -79,8 +79,8 @@ def outcomes(seed, wrong, trial):
 def campaign(seed, wrong, trials):
     with ProcessPoolExecutor(2) as pool:
         results = pool.map(partial(outcomes, seed, wrong), range(trials), chunksize=20)
-        bar = progress(range(trials), "wrong gradients" if wrong else "right gradients")
-        return Counter(key for _, keys in zip(bar, results) for key in keys)
+        what = "wrong gradients" if wrong else "right gradients"
+        return Counter(key for keys in progress(results, what, trials) for key in keys)
 
 
 def print_outcomes(right, wrong):
@@ -115,15 +115,16 @@ def print_times():
         return x.T @ (dout * (1 - np.tanh(x @ W) ** 2))
 
     gradcheck, check_grads = torch.autograd.gradcheck, jax.test_util.check_grads
-    checks = {
-        "labkit.check_layer": lambda: check_layer(lambda W: np.tanh(x @ W), backward, W),
+    peers = {
         "PyTorch, default": lambda: gradcheck(lambda W: (tx @ W).tanh(), tW),
         "PyTorch, output summed": lambda: gradcheck(lambda W: ((tx @ W).tanh() * tdout).sum(), tW),
         "PyTorch, fast_mode": lambda: gradcheck(lambda W: (tx @ W).tanh(), tW, fast_mode=True),
         "JAX": lambda: check_grads(lambda W: jax.numpy.tanh(x @ W), (W,), 1, ["rev"]),
     }
-    times = {name: min(timeit.repeat(check, number=1, repeat=3)) for name, check in checks.items()}
-    print_table(["10,000 weights", "ms"], [[name, f"{1000 * t:.1f}"] for name, t in times.items()])
+    ours = partial(check_layer, lambda W: np.tanh(x @ W), backward, W)
+    race = Race("10,000 weights", ours, peers, agree=lambda report, _: report.ok)  # a peer raises
+    rows = [[name, f"{1000 * times.min():.1f}"] for name, times in run(race, rounds=3).items()]
+    print_table([race.work, "ms"], rows)
 
 
 def main():
