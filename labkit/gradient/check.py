@@ -53,8 +53,8 @@ def check_gradient(
     steady = alike(analytic, gradient(x))
     report = check_at(value, x, analytic, tolerance, epsilon, seed)
     if not steady and "not deterministic" not in report.mistakes.values():
-        return spoilt(x, "not deterministic", PILED)
-    if (grads is None or callable(grads)) and in_doubt(report, x):
+        report = spoilt(x, "not deterministic", PILED)
+    elif (grads is None or callable(grads)) and in_doubt(report, x):
         near = nudged(x, generator(seed))
         with np.errstate(all="ignore"):
             second = check_at(value, near, gradient(near), tolerance, epsilon, seed)

@@ -298,9 +298,10 @@ def test_a_factor_is_constant_only_if_it_holds_at_a_second_point():
     assert "a constant factor" in str(check_gradient(half_square, X, lambda x: 2 * x))
 
 
-def test_the_last_call_is_at_the_given_point():
-    seen = []
-    check_gradient(lambda x: seen.append(x) or half_square(x), X, lambda x: 2 * x)
+@pytest.mark.parametrize("factors", [[2, 2, 2], [1, 2]], ids=["second point", "piled up"])
+def test_the_last_call_is_at_the_given_point(factors):
+    seen, k = [], iter(factors)
+    check_gradient(lambda x: seen.append(x) or half_square(x), X, lambda x: next(k) * x)
     assert np.array_equal(seen[-1], X)
 
 
